@@ -1,0 +1,1 @@
+"""Branching rules for SCIP, learnt by imitating an expert."""

@@ -1,0 +1,1 @@
+"""Mixed integer programs, and solving them with SCIP."""

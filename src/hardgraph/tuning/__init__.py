@@ -1,0 +1,1 @@
+"""Finding the parameters with which a solver does best."""
