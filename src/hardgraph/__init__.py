@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hardgraph.app.client import Client
+    from hardgraph.branching.rule import Rule
     from hardgraph.errors import HardgraphError
     from hardgraph.external.command import Command
     from hardgraph.external.function import Function
@@ -27,6 +28,7 @@ _HOMES = {
     "Graph": "graph",
     "HardgraphError": "errors",
     "Measurement": "target",
+    "Rule": "branching.rule",
     "draw": "tasks.draw",
     "explain": "tasks.explain",
     "features": "tasks.features",
@@ -45,6 +47,7 @@ __all__ = [
     "Graph",
     "HardgraphError",
     "Measurement",
+    "Rule",
     "draw",
     "evaluate",
     "explain",
