@@ -1,23 +1,23 @@
 """Graph problems as integer programs, solved by SCIP."""
 
-import operator
-from typing import Any, ClassVar, Literal, TypeAlias
+from dataclasses import replace
+from typing import ClassVar, Literal
 
 from pydantic import ConfigDict, Field
 
-from hardgraph.formats import lp
+from hardgraph.external.process import Process
 from hardgraph.graph import Graph
+from hardgraph.mip import solving
+from hardgraph.mip.program import Program
+from hardgraph.mip.settings import ScipSettings
 from hardgraph.solvers.library import Library, Run, Solver
-from hardgraph.target import About
+from hardgraph.target import About, Measurement, Outcome
 
-Effort: TypeAlias = Literal["default", "fast", "aggressive", "off"]
-
-_RELATIONS = {"<=": operator.le, ">=": operator.ge, "=": operator.eq}
-_TOP_PRIORITY = 10**8
+_UNITS = {"lp-iterations": "LP iterations", "nodes": "search nodes", "time": "CPU seconds"}
 
 
-class Scip(Library):
-    """These fields are all of SCIP's parameters that can be set: some others name files."""
+class Scip(ScipSettings, Library):
+    """SCIP on a graph's integer program."""
 
     extra = "scip"
     problem: ClassVar[str]
@@ -26,88 +26,50 @@ class Scip(Library):
 
     model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
 
-    measured: Literal["lp-iterations", "nodes"] = Field("lp-iterations", alias="measure")
-    """What to count. LP iterations follow the running time more closely."""
+    measured: Literal["lp-iterations", "nodes", "time"] = Field("lp-iterations", alias="measure")
+    """What hardness is. LP iterations repeat exactly, and follow CPU time closer than nodes do."""
     max_steps: int = Field(1_000_000, ge=1, le=10**9)
-    """Give up on a graph once the count passes this."""
-    presolving: Effort = "default"
-    """How hard SCIP simplifies the program first."""
-    heuristics: Effort = "default"
-    """How hard it looks for good solutions."""
-    separating: Effort = "default"
-    """How hard it looks for cutting planes."""
-    branching: Literal["relpscost", "pscost", "fullstrong", "mostinf", "random"] = "relpscost"
-    """The branching rule."""
-    symmetry: bool = True
-    """Whether it detects and uses symmetry."""
-    seed: int = Field(0, ge=0, lt=2**30)
-    """Shifts all its random seeds."""
+    """Give up on a graph once the count passes this. With time, it counts LP iterations."""
 
     @property
     def about(self) -> About:
-        unit = "LP iterations" if self.measured == "lp-iterations" else "search nodes"
-        return About(f"{self.problem}/scip", self.summary, unit, self.max_vertices)
+        name, unit = f"{self.problem}/scip", _UNITS[self.measured]
+        return About(name, self.summary, unit, self.max_vertices, noisy=self.measured == "time")
 
     def load(self) -> Solver:
-        import pyscipopt as scip
+        import pyscipopt  # noqa: F401  Before the fork, so that a new child starts at once.
 
-        # getNNodes would start again from 0 at each restart.
-        nodes = self.measured == "nodes"
-        count = scip.Model.getNTotalNodes if nodes else scip.Model.getNLPIterations
+        return self._solve
 
-        def solve(graph: Graph, most: int) -> Run:
-            def watch(model: Any, _: object) -> None:
-                if count(model) > most:
-                    model.interruptSolve()
+    def _solve(self, graph: Graph, most: int) -> Run:
+        counter: solving.Counter = "nodes" if self.measured == "nodes" else "lp-iterations"
+        model = self.new_model()
+        try:
+            variables = Program.of_graph(graph, self.problem).load(model)
+            solved = solving.solve(model, most=most, counter=counter)
+            steps = solved.count(counter)
+            detail = repr(solved.seconds) if self.measured == "time" else ""
+            if steps > most:
+                return Run(steps, detail=detail)
+            if solved.status != "optimal":
+                raise RuntimeError(f"SCIP ended with the status {solved.status}.")
+            true = [i for i, variable in enumerate(variables) if model.getVal(variable) > 0.5]
+            certificate = self._certificate(graph.n, len(variables), true)
+            return Run(steps, round(model.getObjVal()), certificate, detail)
+        finally:
+            model.free()
 
-            model = self._configured(scip)
-            variables = _add(scip, model, lp.model(graph, self.problem))
-            events = [scip.SCIP_EVENTTYPE.LPEVENT, scip.SCIP_EVENTTYPE.NODEFOCUSED]
-            model.attachEventHandlerCallback(watch, events)
-            try:
-                model.optimize()
-                if count(model) > most:
-                    return Run(count(model))
-                if model.getStatus() != "optimal":
-                    raise RuntimeError(f"SCIP ended with the status {model.getStatus()}.")
-                true = [i for i, variable in enumerate(variables) if model.getVal(variable) > 0.5]
-                certificate = self._certificate(graph.n, len(variables), true)
-                return Run(count(model), round(model.getObjVal()), certificate)
-            finally:
-                model.free()  # The handler makes a cycle, which Python would free only much later.
-
-        return solve
-
-    def _configured(self, scip: Any) -> Any:
-        model = scip.Model()
-        model.hideOutput()
-        for setter, effort in [
-            (model.setPresolve, self.presolving),
-            (model.setHeuristics, self.heuristics),
-            (model.setSeparating, self.separating),
-        ]:
-            if effort != "default":
-                setter(getattr(scip.SCIP_PARAMSETTING, effort.upper()))
-        model.setParam(f"branching/{self.branching}/priority", _TOP_PRIORITY)
-        model.setParam("randomization/randomseedshift", self.seed)
-        if not self.symmetry:
-            model.setParam("misc/usesymmetry", 0)
-        return model
+    def _ask(self, child: Process, graph: Graph, cap: int) -> Measurement | None:
+        measurement = super()._ask(child, graph, cap)
+        if self.measured != "time" or measurement is None or measurement.cost is None:
+            return measurement
+        if measurement.outcome == Outcome.ABANDONED:
+            return replace(measurement, hardness=0)
+        detail, _, seconds = measurement.detail.rpartition(" ")
+        return replace(measurement, hardness=float(seconds), detail=detail)
 
     def _certificate(self, n: int, variables: int, true: list[int]) -> list[int]:
         return true
-
-
-def _add(scip: Any, model: Any, program: lp.Model) -> list[Any]:
-    variables = [model.addVar(name, vtype="B") for name in program.variables]
-
-    def total(terms: lp.Terms) -> Any:
-        return scip.quicksum(factor * variables[i] for i, factor in terms.items())
-
-    model.setObjective(total(program.objective), program.sense)
-    for terms, relation, limit in program.constraints:
-        model.addCons(_RELATIONS[relation](total(terms), limit))
-    return variables
 
 
 class ScipCover(Scip):

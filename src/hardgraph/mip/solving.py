@@ -1,0 +1,94 @@
+"""One run of SCIP, within limits, and what came of it."""
+
+import time
+from threading import Event, Thread
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+Counter: TypeAlias = Literal["lp-iterations", "nodes"]
+
+_TICK = 0.001
+
+
+class Solved(NamedTuple):
+    """How a run ended. It is JSON as it stands: what SCIP calls infinite is None."""
+
+    status: str
+    """SCIP's word, such as optimal or infeasible. The limits give timelimit and userinterrupt."""
+    seconds: float
+    """The CPU time of solving, callbacks included, and without building the model."""
+    nodes: int
+    lp_iterations: int
+    primal: float | None
+    """The value of the best solution found."""
+    dual: float | None
+    """The proven bound on the optimum."""
+    gap: float | None
+    """|primal - dual| over the smaller of the two in size."""
+
+    @property
+    def finished(self) -> bool:
+        """Whether SCIP proved its answer."""
+        return self.status in ("optimal", "infeasible", "unbounded", "inforunbd")
+
+    def count(self, counter: Counter) -> int:
+        return self.nodes if counter == "nodes" else self.lp_iterations
+
+
+def solve(
+    model: Any,
+    *,
+    cutoff: float | None = None,
+    most: int | None = None,
+    counter: Counter = "lp-iterations",
+) -> Solved:
+    """Solve a filled model, giving up after `cutoff` CPU seconds or once `counter` passes `most`.
+
+    Either may be passed by the LP under way.
+    Call `model.free()` when done with it: callbacks make cycles, which Python frees much later.
+    """
+    import pyscipopt as scip
+
+    if most is not None:
+        count = scip.Model.getNTotalNodes if counter == "nodes" else scip.Model.getNLPIterations
+
+        def watch(model: Any, _: object) -> None:
+            if count(model) > most:
+                model.interruptSolve()
+
+        events = [scip.SCIP_EVENTTYPE.LPEVENT, scip.SCIP_EVENTTYPE.NODEFOCUSED]
+        model.attachEventHandlerCallback(watch, events)
+
+    started = time.process_time()
+    if cutoff is None:
+        model.optimize()
+    else:
+        _optimize_until(model, started + cutoff)
+    seconds = time.process_time() - started
+
+    primal, dual, gap = (
+        None if model.isInfinity(abs(value)) else value
+        for value in (model.getPrimalbound(), model.getDualbound(), model.getGap())
+    )
+    searched = model.getStage() >= scip.SCIP_STAGE.SOLVING  # Before that, SCIP refuses to count.
+    iterations = model.getNLPIterations() if searched else 0
+    # getNNodes would start again from 0 at each restart.
+    return Solved(model.getStatus(), seconds, model.getNTotalNodes(), iterations, primal, dual, gap)
+
+
+def _optimize_until(model: Any, deadline: float) -> None:
+    """SCIP's wall clock would count other work on the machine, and its CPU clock slows it down."""
+    done = Event()
+
+    def watch() -> None:
+        while (left := deadline - time.process_time()) > 0:
+            if done.wait(max(left, _TICK)):
+                return
+        model.setParam("limits/time", 0)
+
+    watcher = Thread(target=watch)
+    watcher.start()
+    try:
+        model.optimizeNogil()
+    finally:
+        done.set()
+        watcher.join()
