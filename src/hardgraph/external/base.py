@@ -12,8 +12,9 @@ from typing import Annotated, Any, Self, TypeAlias
 from pydantic import ConfigDict, Field, model_validator
 
 from hardgraph.errors import InputError
-from hardgraph.external.lanes import Lane, Pool, default_width, repeating
+from hardgraph.external.lanes import Lane, Pool, repeating
 from hardgraph.external.process import Ended
+from hardgraph.external.threads import default_width
 from hardgraph.target import Evaluator, Measurement, Outcome, Stop, Target
 
 Name: TypeAlias = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.+-]*$", max_length=100)]

@@ -6,11 +6,9 @@ graph is being run again, and so restarts the timeout.
 
 from __future__ import annotations
 
-import faulthandler
 import gc
 import importlib.util
 import json
-import multiprocessing
 import os
 import pkgutil
 import struct
@@ -31,6 +29,7 @@ from numpy.typing import NDArray
 from hardgraph.external.answers import Reply, Unreadable, has_certificate, read_returned
 from hardgraph.external.base import SHOWN, printable
 from hardgraph.external.steps import OverCap, StepCounter
+from hardgraph.external.team import settle_in
 from hardgraph.graph import Graph, Rows, words
 from hardgraph.target import Outcome
 
@@ -43,7 +42,7 @@ NUMBER = struct.Struct("q")
 def main(target: Function, n: int, progress: mmap) -> None:
     """Say whether the function loaded, then answer batches for as long as they come."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
-    _settle_in()
+    settle_in()
 
     def say(line: str) -> None:
         unsent = line.encode() + b"\n"
@@ -66,22 +65,6 @@ def main(target: Function, n: int, progress: mmap) -> None:
             if os.getpid() != pid:  # The function forked, and both halves returned.
                 return
             say(json.dumps(fields))
-
-
-def _settle_in() -> None:
-    """Shed what belongs to the process that this one is a fork of."""
-    gc.freeze()
-    # What the function prints is kept with its stderr, to be shown if it crashes.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdin = os.fdopen(0, closefd=False)
-    sys.stdout = sys.stderr = os.fdopen(2, "w", 1, errors="backslashreplace", closefd=False)
-    faulthandler.enable(all_threads=False)
-    # The function gets the same depth of stack whoever opened the target.
-    sys.setrecursionlimit(sys.getrecursionlimit() + sum(1 for _ in traceback.walk_stack(None)))
-    multiprocessing.current_process()._config["daemon"] = False  # type: ignore[attr-defined]
-    if torch := sys.modules.get("torch"):
-        torch.set_num_threads(1)  # Its pool of threads is gone, and waiting for it would hang.
 
 
 def _load(target: Function) -> Any:

@@ -21,6 +21,9 @@ from contextlib import suppress
 
 READY, START, KILL = b"r", b"s", b"k"
 
+LENGTH = struct.Struct("i")
+"""After each START: the length of the further arguments that follow, each ended by a null."""
+
 REPORT = struct.Struct("iid?q")
 """The reply to each START: errno if it could not start, exit code, CPU seconds, whether it was
 killed for its memory, and its peak memory in bytes."""
@@ -33,7 +36,9 @@ _TICK = 0.02
 _PR_SET_CHILD_SUBREAPER = 36
 
 
-def serve(start: Callable[[], int], fds: list[int], search: int, memory: int, scratch: str) -> None:
+def serve(
+    start: Callable[[list[bytes]], int], fds: list[int], search: int, memory: int, scratch: str
+) -> None:
     """Obey the search until it hangs up or dies. `memory` is in bytes, and 0 for no limit."""
     control = fds[CONTROL]
     signals = _prepare()
@@ -51,8 +56,10 @@ def serve(start: Callable[[], int], fds: list[int], search: int, memory: int, sc
             if order == b"":
                 return
             if order == START:
+                words = _receive(control, LENGTH.unpack(_receive(control, LENGTH.size))[0])
+                arguments = words.split(b"\0")[:-1]
                 try:
-                    solver, cpu, check = start(), 0.0, time.monotonic() + _TICK
+                    solver, cpu, check = start(arguments), 0.0, time.monotonic() + _TICK
                 except OSError as error:
                     os.write(control, REPORT.pack(error.errno, 0, 0, False, 0))
                     continue
@@ -79,6 +86,15 @@ def serve(start: Callable[[], int], fds: list[int], search: int, memory: int, sc
         if solver:
             _sweep(solver)
         _remove(scratch)
+
+
+def _receive(control: int, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        if not (more := os.read(control, size - len(data))):
+            raise ConnectionError
+        data += more
+    return data
 
 
 _lifeline: list[int] = []
@@ -184,7 +200,7 @@ def _remove(scratch: str) -> None:
 def serve_function(main: Callable[[], None], fds: list[int], search: int, memory: int) -> None:
     """Guard forks of this process, each of which runs `main` on the standard streams."""
 
-    def start() -> int:
+    def start(_: object) -> int:
         if pid := os.fork():
             with suppress(OSError):
                 os.setpgid(pid, pid)
@@ -219,11 +235,11 @@ def _serve_program(
     # the program is forked by the tiny `setsid`, and then adopted.
     command = [launcher, "--fork", *argv] if launcher else argv
 
-    def start() -> int:
+    def start(arguments: list[bytes]) -> int:
         os.chdir(directory)
         pid = os.posix_spawnp(
             command[0],
-            command,
+            [*command, *arguments],
             environment,
             file_actions=actions,
             setpgroup=0,

@@ -1,16 +1,13 @@
 """Sharing a batch among a solver's processes, and repeating noisy runs."""
 
-import os
 import statistics
-import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import replace
 from typing import TypeAlias
 
+from hardgraph.external.threads import Threads
 from hardgraph.graph import Rows
 from hardgraph.target import Caps, Measurement, Measurements, Outcome, Stop
 
@@ -19,13 +16,6 @@ Lane: TypeAlias = Callable[[Rows, Caps], Iterator[Measurement]]
 
 SLOW = 0.0005
 """The seconds for each graph above which more processes pay for the threads that feed them."""
-
-_MAX_LANES = 8
-
-
-def default_width() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(cores, _MAX_LANES)
 
 
 def repeating(lane: Lane, runs: int) -> Lane:
@@ -60,15 +50,9 @@ class Pool:
     ) -> None:
         self._open_lane, self._width, self._resources = open_lane, width, resources
         self._stop, self._until_limit = stop, until_limit
-        self._halted = threading.Event()
-        self._shared = False
         self._pace: float | None = None
-        self._lanes = [resources.enter_context(open_lane(self._lane_stop))]
-        self._threads = resources.enter_context(ThreadPoolExecutor(width))
-
-    def _lane_stop(self) -> bool:
-        # The caller's `Stop` may belong to the caller's thread.
-        return self._halted.is_set() if self._shared else self._stop()
+        self._threads = resources.enter_context(Threads(width, stop))
+        self._lanes = [resources.enter_context(open_lane(self._threads.stop))]
 
     def _is_last(self, measurement: Measurement) -> bool:
         return self._until_limit and measurement.outcome == Outcome.LIMIT
@@ -98,38 +82,26 @@ class Pool:
 
     def _together(self, graphs: Rows, caps: Caps) -> list[Measurement]:
         while len(self._lanes) < min(self._width, len(graphs)) and not self._stop():
-            self._lanes.append(self._resources.enter_context(self._open_lane(self._lane_stop)))
+            self._lanes.append(self._resources.enter_context(self._open_lane(self._threads.stop)))
         waiting = iter(range(len(graphs)))
-        results: dict[int, Measurement] = {}
         seconds: list[float] = []
 
-        def work(lane: Lane) -> None:
+        def work(lane: Lane) -> Iterator[tuple[int, Measurement]]:
             for index in waiting:
                 start = time.perf_counter()
                 if not (one := list(lane(graphs[index : index + 1], caps[index : index + 1]))):
                     return
-                results[index] = one[0]
                 seconds.append(time.perf_counter() - start)
+                yield index, one[0]
 
-        def in_order() -> list[Measurement]:
-            done: list[Measurement] = []
-            while len(done) in results and not (done and self._is_last(done[-1])):
-                done.append(results[len(done)])
-            return done
-
-        self._halted.clear()
-        self._shared = True
-        running = [self._threads.submit(work, lane) for lane in self._lanes]
-        try:
-            while not self._stop():
-                ended, pending = wait(running, 0.05, FIRST_EXCEPTION)
-                for future in ended:
-                    future.result()
-                if not pending or any(map(self._is_last, in_order()[-1:])):
+        early: dict[int, Measurement] = {}
+        done: list[Measurement] = []
+        with closing(self._threads.merged([work(lane) for lane in self._lanes])) as results:
+            for index, measurement in filter(None, results):
+                early[index] = measurement
+                while len(done) in early and not any(map(self._is_last, done[-1:])):
+                    done.append(early.pop(len(done)))
+                if any(map(self._is_last, done[-1:])):
                     break
-        finally:
-            self._halted.set()
-            wait(running)
-            self._shared = False
         self._pace = statistics.fmean(seconds or [0])
-        return in_order()
+        return done

@@ -132,6 +132,18 @@ class Process:
                 total += time.clock_gettime(~pid << 3 | 2)  # As clock_getcpuclockid(3) gives.
         return total
 
+    def start(self, arguments: Sequence[str] = ()) -> None:
+        """Start it unless it is running, with these arguments after the program's own."""
+        if self._running:
+            return
+        if not self._guard:
+            self._start_guard()
+        self._out.clear()
+        self._err.clear()
+        self._running = True
+        words = b"".join(os.fsencode(word) + b"\0" for word in arguments)
+        self._tell(guard.START + guard.LENGTH.pack(len(words)) + words)
+
     def ask(
         self,
         request: bytes,
@@ -144,8 +156,7 @@ class Process:
         Raises `Ended` if the process exits, hits a limit or is stopped first. If the reply is
         not here yet, a `nap` of so many seconds lets several gather.
         """
-        if not self._running:
-            self._start()
+        self.start()
         if request:
             self._err.clear()
             self._send(memoryview(bytes(self._unsent) + request if self._unsent else request))
@@ -160,8 +171,7 @@ class Process:
 
     def run(self, timeout: float | None = None) -> Ended:
         """Run the process to its end."""
-        if not self._running:
-            self._start()
+        self.start()
         # Most runs are quick and print little, so one wake-up is enough.
         if self._reports.poll(1000 * _QUICK):
             return self._end("exited")
@@ -187,14 +197,6 @@ class Process:
                     self._control.shutdown(socket.SHUT_RDWR)
                 with suppress(ChildProcessError):
                     os.waitpid(pid, 0)
-
-    def _start(self) -> None:
-        if not self._guard:
-            self._start_guard()
-        self._out.clear()
-        self._err.clear()
-        self._running = True
-        self._tell(guard.START)
 
     def _start_guard(self) -> None:
         self._control, far = socket.socketpair()
@@ -222,7 +224,7 @@ class Process:
 
     def _tell(self, order: bytes) -> None:
         with suppress(ConnectionError):  # A dead guard is reported when its reply is missed.
-            self._control.send(order)
+            self._control.sendall(order)
 
     def _send(self, data: memoryview) -> None:
         if data:
