@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
 
 from pydantic import ConfigDict, Field
 
-from hardgraph.target import About, Answer, Evaluator, Measurement, Outcome, Stop, Target
+from hardgraph.graph import Graph
+from hardgraph.target import About, Answer, Evaluator, Measurement, Outcome, Price, Stop, Target
 
 if TYPE_CHECKING:
     from hardgraph.solvers.counting.batch import Result
@@ -31,6 +32,8 @@ class Counted(Target):
     summary: ClassVar[str]
     module: ClassVar[str]
     """The file in this package that holds its kernel."""
+    step_price: ClassVar[float] = 1e-9
+    """The seconds that a call takes for each vertex."""
 
     @property
     def about(self) -> About:
@@ -40,6 +43,9 @@ class Counted(Target):
     def _variant(self) -> bool:
         """Whether the kernel takes its second form."""
         return False
+
+    def price(self, graph: Graph) -> Price:
+        return Price.of_kernel(graph, self.step_price)
 
     def open(self, n: int, stop: Stop) -> AbstractContextManager[Evaluator]:
         self.check(n)
@@ -84,6 +90,7 @@ class VertexCover(Counted):
     name = "vertex-cover/branch-and-bound"
     summary = "Branches on the vertex of highest degree, and bounds by a greedy matching."
     module = "vertex_cover"
+    step_price = 6e-9
 
 
 class BronKerbosch(Counted):
@@ -137,6 +144,7 @@ class MCS(Counted):
     name = "clique/mcs"
     summary = "Tomita's MCS, which bounds by a greedy colouring and repairs it by recolouring."
     module = "mcs"
+    step_price = 6e-9
 
 
 class MaximalCliques(Counted):

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import ClassVar
 
+from hardgraph.graph import Graph
 from hardgraph.solvers.comparing import rating
 from hardgraph.solvers.compiled import Shown, compiled
 from hardgraph.solvers.problems import PROBLEMS
-from hardgraph.target import NO_CAP, About, Evaluator, Stop, Target
+from hardgraph.target import NO_CAP, About, Evaluator, Price, Stop, Target
 
 
 class Heuristic(Target):
@@ -21,6 +22,9 @@ class Heuristic(Target):
     def about(self) -> About:
         most = PROBLEMS[self.name.partition("/")[0]].reference.about.max_vertices
         return About(self.name, str(self.__doc__), "approximation ratio", most, compiled=True)
+
+    def price(self, graph: Graph) -> Price:
+        return Price.of_kernel(graph, 1.6e-8)
 
     @contextmanager
     def open(self, n: int, stop: Stop) -> Iterator[Evaluator]:

@@ -49,7 +49,7 @@ class Library(Target):
     def open(self, n: int, stop: Stop) -> Iterator[Evaluator]:
         self.check(n)
         with Process(partial(_serve, self.load()), stop=stop, memory=MEMORY) as child:
-            yield one_by_one(partial(self._ask, child), stop)
+            yield one_by_one(partial(self._ask, child), stop, self._until_limit)
 
     def _ask(self, child: Process, graph: Graph, cap: int) -> Measurement | None:
         # Reading the graph counts as n steps, so that no run is free.

@@ -8,13 +8,13 @@ from functools import partial
 from typing import Literal
 
 import numpy as np
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from hardgraph.errors import MissingError, TargetError
 from hardgraph.external.process import Ended, Process
 from hardgraph.graph import Graph
 from hardgraph.solvers.library import MEMORY, failure
-from hardgraph.target import About, Evaluator, Measurement, Stop, Target, one_by_one
+from hardgraph.target import About, Evaluator, Measurement, Price, Stop, Target, one_by_one
 
 _REPLY = re.compile(r"(\d+) nodes?\b.*cpu time = ([\d.]+) seconds(.*)", re.DOTALL)
 
@@ -23,8 +23,6 @@ _TIMED_SECONDS = 0.0002
 
 
 class Nauty(Target):
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
-
     measured: Literal["count", "time"] = Field("count", alias="measure")
     """Count the nodes of the search tree, or take nauty's own timing, which leaves out the pipe."""
     mode: Literal["dense", "sparse"] = "dense"
@@ -39,6 +37,9 @@ class Nauty(Target):
         unit = "CPU seconds" if timed else "search nodes"
         return About("isomorphism/nauty", summary, unit, 2048, noisy=timed)
 
+    def price(self, graph: Graph) -> Price:
+        return Price(1e-3 + 1e-6 * graph.m, 1e-8 * graph.n * graph.n)
+
     def check(self, n: int) -> None:
         super().check(n)
         if shutil.which("dreadnaut") is None:
@@ -51,7 +52,7 @@ class Nauty(Target):
     def open(self, n: int, stop: Stop) -> Iterator[Evaluator]:
         self.check(n)
         with Process(["dreadnaut"], stop=stop, memory=MEMORY) as dreadnaut:
-            yield one_by_one(partial(self._measure, dreadnaut), stop)
+            yield one_by_one(partial(self._measure, dreadnaut), stop, self._until_limit)
 
     def _measure(self, dreadnaut: Process, graph: Graph, cap: int) -> Measurement | None:
         timed = self.measured == "time"

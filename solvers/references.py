@@ -12,7 +12,7 @@ from pydantic import Field
 from hardgraph.graph import Graph
 from hardgraph.solvers.compiled import MAX_VERTICES, compiled
 from hardgraph.solvers.counted import MCS, Solution
-from hardgraph.target import About, Evaluator, Stop, Target
+from hardgraph.target import About, Evaluator, Price, Stop, Target
 
 if TYPE_CHECKING:
     from hardgraph.solvers.counting.batch import Result
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 class _Backtracking(Target):
     max_steps: Annotated[int, Field(ge=1, le=10**12)] = 100_000_000
     """Give up on a graph after this many steps."""
+
+    def price(self, graph: Graph) -> Price:
+        return Price.of_kernel(graph, 1.6e-8)
 
 
 def _about(name: str, summary: str, unit: str) -> About:
@@ -57,6 +60,9 @@ class DominatingSet(_Backtracking):
         summary = "Branches on the vertex with the fewest dominators, under a fractional bound."
         return _about("dominating-set/branch-and-bound", summary, "search nodes")
 
+    def price(self, graph: Graph) -> Price:
+        return Price.of_kernel(graph, 6e-9)
+
     def open(self, n: int, stop: Stop) -> AbstractContextManager[Evaluator]:
         from hardgraph.solvers.kernels.domination import dominating_set
 
@@ -68,6 +74,9 @@ class Orbits(_Backtracking):
     def about(self) -> About:
         summary = "Finds the orbits by individualisation and colour refinement."
         return _about("isomorphism/refinement", summary, "refinement rounds")
+
+    def price(self, graph: Graph) -> Price:
+        return Price.of_kernel(graph, 2e-9 * graph.n)
 
     def open(self, n: int, stop: Stop) -> AbstractContextManager[Evaluator]:
         from hardgraph.solvers.kernels.orbits import orbits

@@ -7,7 +7,7 @@ from pydantic import Field
 from hardgraph.formats.cnf import clauses
 from hardgraph.graph import Graph
 from hardgraph.solvers.library import Library, Run, Solver
-from hardgraph.target import About
+from hardgraph.target import About, Price
 
 
 class SatColoring(Library):
@@ -22,6 +22,9 @@ class SatColoring(Library):
     def about(self) -> About:
         summary = "A SAT solver on the direct encoding, with one variable for a vertex and colour."
         return About("3-coloring/sat", summary, "conflicts", 2048)
+
+    def price(self, graph: Graph) -> Price:
+        return Price(5e-4 + 1e-5 * graph.m, 2e-5)
 
     def load(self) -> Solver:
         from pysat import solvers

@@ -11,7 +11,7 @@ from hardgraph.mip import solving
 from hardgraph.mip.program import Program
 from hardgraph.mip.settings import ScipSettings
 from hardgraph.solvers.library import Library, Run, Solver
-from hardgraph.target import About, Measurement, Outcome
+from hardgraph.target import About, Price, Measurement, Outcome
 
 _UNITS = {"lp-iterations": "LP iterations", "nodes": "search nodes", "time": "CPU seconds"}
 
@@ -35,6 +35,9 @@ class Scip(ScipSettings, Library):
     def about(self) -> About:
         name, unit = f"{self.problem}/scip", _UNITS[self.measured]
         return About(name, self.summary, unit, self.max_vertices, noisy=self.measured == "time")
+
+    def price(self, graph: Graph) -> Price:
+        return Price(0.005 + 1e-4 * graph.m, 2e-4)
 
     def load(self) -> Solver:
         import pyscipopt  # noqa: F401  Before the fork, so that a new child starts at once.
@@ -86,6 +89,9 @@ class ScipColoring(Scip):
     problem = "chromatic-number"
     summary = "SCIP on the integer program with a variable for each vertex and colour."
     max_vertices = 100
+
+    def price(self, graph: Graph) -> Price:
+        return Price(0.01 + 1e-4 * graph.m * (2 + graph.m / graph.n), 1e-3)
 
     def _certificate(self, n: int, variables: int, true: list[int]) -> list[int]:
         colours = variables // (n + 1)  # Each has a variable for each vertex, and one of its own.

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from hardgraph.graph import Graph
 from hardgraph.solvers.library import Library, Run, Solver
-from hardgraph.target import About
+from hardgraph.target import About, Price
 
 
 class _GaveUp(Exception):
@@ -28,6 +28,9 @@ class VF2(Library):
     def about(self) -> About:
         summary = "NetworkX's VF2, matching the graph with a relabelled copy of itself."
         return About("isomorphism/vf2", summary, "candidate pairs", 256)
+
+    def price(self, graph: Graph) -> Price:
+        return Price(1e-3 + 1e-5 * graph.m, 1e-5 + 1e-6 * graph.m / graph.n)
 
     def load(self) -> Solver:
         from networkx.algorithms.isomorphism import GraphMatcher

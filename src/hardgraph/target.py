@@ -7,10 +7,11 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import ConfigDict
 
 from hardgraph.errors import InputError
 from hardgraph.graph import MAX_VERTICES, Graph, Rows
@@ -125,8 +126,26 @@ class About:
         return self.name.partition("/")[0]
 
 
+class Price(NamedTuple):
+    """What measuring takes, in nominal seconds. Unlike real ones, they repeat."""
+
+    start: float
+    step: float
+    """For each unit of a measurement's cost."""
+
+    @classmethod
+    def of_kernel(cls, graph: Graph, step: float) -> Price:
+        """For a compiled solver, given what a step takes for each vertex."""
+        return cls(1e-4 + 2e-7 * graph.m, step * graph.n)
+
+
 class Target(Model):
     """An algorithm under attack. Its fields are its parameters."""
+
+    # Users write `measure`, which as a field would hide the method, so it is an alias.
+    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
+
+    _until_limit: bool = False
 
     @property
     @abstractmethod
@@ -143,6 +162,19 @@ class Target(Model):
                 f"{self.about.name} takes 1 to {self.about.max_vertices:,} vertices, not {n:,}."
             )
 
+    def price(self, graph: Graph) -> Price | None:
+        """Lets an explanation ration its work repeatably. With None, it goes by the clock."""
+        return None
+
+    def until_limit(self) -> Self:
+        """A copy whose evaluator may end a batch at the first graph that hits a limit.
+
+        For a search that stops there. Otherwise a solver that hangs costs a timeout for each graph.
+        """
+        copy = self.model_copy()
+        copy._until_limit = True
+        return copy
+
     def describe(self) -> dict[str, Any]:
         """The fields of a request that name this target, as JSON."""
         problem, _, algorithm = self.about.name.partition("/")
@@ -157,7 +189,9 @@ class Target(Model):
             return measured.whole(0) if len(measured) else None
 
 
-def one_by_one(measure: Callable[[Graph, int], Measurement | None], stop: Stop) -> Evaluator:
+def one_by_one(
+    measure: Callable[[Graph, int], Measurement | None], stop: Stop, until_limit: bool = False
+) -> Evaluator:
     """An evaluator from a function of one graph and its cap, which returns None if stopped."""
 
     def evaluate(graphs: Rows, caps: Caps) -> Measurements:
@@ -166,6 +200,8 @@ def one_by_one(measure: Callable[[Graph, int], Measurement | None], stop: Stop) 
             if stop() or (measurement := measure(Graph.from_rows(rows), cap)) is None:
                 break
             done.append(measurement)
+            if until_limit and measurement.outcome == Outcome.LIMIT:
+                break
         return Measurements.of(done)
 
     return evaluate

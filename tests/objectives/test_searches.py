@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 import hardgraph
-from hardgraph.objectives import All, Versus, WrongAnswer, until_limit
+from hardgraph.objectives import All, Versus, WrongAnswer
 from hardgraph.tasks.request import as_target
 
 
@@ -66,5 +66,5 @@ def test_one_graph_defeats_three_differently_flawed_solvers():
 def test_a_solver_that_hangs_costs_one_timeout(parallel):
     target = hardgraph.Command("sleep 300", problem="clique", timeout=0.1, parallel=parallel)
     for aimed in target, WrongAnswer().apply(target, as_target):
-        result = hardgraph.search(until_limit(aimed), n=8, seed=1)
+        result = hardgraph.search(aimed.until_limit(), n=8, seed=1)
         assert (result.evaluations, result.stop_reason) == (1, "target-limit")

@@ -14,7 +14,6 @@ import numpy as np
 
 from hardgraph.graph import Graph
 from hardgraph.objectives.base import Wrapped
-from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.target import NO_CAP, Answer, Evaluator, Outcome, Stop, Target
 
 Found = TypeVar("Found")
@@ -22,6 +21,7 @@ Work: TypeAlias = Generator[None, None, Found]
 """Work that pauses after each measurement, so that its progress can be shown and saved."""
 
 _DETAIL = 2000
+_QUOTIENTS = ("calls per output", "approximation ratio")
 
 
 class Reading(NamedTuple):
@@ -39,48 +39,9 @@ class Reading(NamedTuple):
         return self.outcome == Outcome.FINISHED
 
 
-class Price(NamedTuple):
-    """Nominal seconds."""
-
-    start: float
-    step: float
-
-
-def price(target: Target, graph: Graph) -> Price | None:
-    """What measuring costs on a built-in solver. None for a user's, whose speed is unknown."""
-    if isinstance(target, Wrapped):
-        parts = [price(part, graph) for part in (target.target, *target.others)]
-        known = [part for part in parts if part]
-        if len(known) < len(parts):
-            return None
-        return Price(sum(part.start for part in known), max(part.step for part in known))
-    about, n, m = target.about, graph.n, graph.m
-    if type(TARGETS.get(about.name)) is not type(target):
-        return None
-    match about.name.partition("/")[2]:
-        case "scip" if about.problem == "chromatic-number":  # A constraint for an edge and colour.
-            return Price(0.01 + 1e-4 * m * (2 + m / n), 1e-3)
-        case "scip":
-            return Price(0.005 + 1e-4 * m, 2e-4)
-        case "sat":
-            return Price(5e-4 + 1e-5 * m, 2e-5)
-        case "vf2":
-            return Price(1e-3 + 1e-5 * m, 1e-5 + 1e-6 * m / n)
-        case "nauty":
-            return Price(1e-3 + 1e-6 * m, 1e-8 * n * n)
-        case "backjumping" | "greedy" | "matching":
-            return Price(1e-4 + 2e-7 * m, 1.6e-8 * n)
-        case "mcs" | "branch-and-bound":
-            return Price(1e-4 + 2e-7 * m, 6e-9 * n)
-        case "refinement":
-            return Price(1e-4 + 2e-7 * m, 2e-9 * n * n)
-    return Price(1e-4 + 2e-7 * m, 1e-9 * n)
-
-
 def counts_work(target: Target) -> bool:
     """Whether the hardness of a run that was cut short is a lower bound on the whole run's."""
-    unit = target.about.unit
-    return not isinstance(target, Wrapped) and unit != "calls per output" and "ratio" not in unit
+    return not isinstance(target, Wrapped) and target.about.unit not in _QUOTIENTS
 
 
 class Meter(ExitStack):
@@ -140,7 +101,7 @@ class Bench:
         solver, cap = solver or self.target, NO_CAP
         if solver is self.target and self.evaluations >= self.budget:
             return None
-        if (cost := price(solver, graph)) and share < inf:
+        if (cost := solver.price(graph)) and share < inf:
             affordable = (self.effort - self.work - cost.start) / cost.step
             if affordable < max(least, graph.n):
                 return None

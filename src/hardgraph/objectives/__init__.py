@@ -5,11 +5,11 @@ from typing import Annotated, TypeAlias
 from pydantic import Field
 
 from hardgraph.objectives.answers import Ratio, WrongAnswer
-from hardgraph.objectives.base import Resolve, or_name, until_limit
+from hardgraph.objectives.base import Resolve, or_name
 from hardgraph.objectives.robust import Robust
 from hardgraph.objectives.several import All, Versus
 
-__all__ = ["All", "Objective", "Ratio", "Resolve", "Robust", "Versus", "WrongAnswer", "until_limit"]
+__all__ = ["All", "Objective", "Ratio", "Resolve", "Robust", "Versus", "WrongAnswer"]
 
 _Options: TypeAlias = Annotated[
     Ratio | WrongAnswer | Versus | All | Robust, Field(discriminator="name")

@@ -22,8 +22,6 @@ _EXACT_FLOATS = 2**53
 class _Judged(Wrapped):
     """A solver, with its reference as the one other target."""
 
-    shares_limit = True
-
     @property
     def problem(self) -> Problem | None:
         names = (part.about.problem for part in (self.target, *self.others))

@@ -4,17 +4,18 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 
 from hardgraph.errors import InputError
-from hardgraph.external.base import External
 from hardgraph.external.command import Command
 from hardgraph.external.function import Function
+from hardgraph.graph import Graph
 from hardgraph.model import Model
+from hardgraph.objectives.resuming import to_limit
 from hardgraph.solvers.problems import PROBLEMS
-from hardgraph.target import About, Evaluator, Stop, Target
+from hardgraph.target import About, Evaluator, Price, Stop, Target
 
 Resolve: TypeAlias = Callable[[Any], Target]
 """Turns a name, a target or a plain function into a target."""
@@ -96,9 +97,6 @@ class Wrapped(Target):
     target: Target
     others: tuple[Target, ...] = ()
 
-    shares_limit: ClassVar[bool] = False
-    """Whether one run of the target that hits its limit makes this one hit it too."""
-
     @property
     @abstractmethod
     def unit(self) -> str: ...
@@ -125,6 +123,17 @@ class Wrapped(Target):
         for part in (self.target, *self.others):
             part.check(n)
 
+    def price(self, graph: Graph) -> Price | None:
+        parts = [part.price(graph) for part in (self.target, *self.others)]
+        known = [part for part in parts if part]
+        if len(known) < len(parts):
+            return None
+        return Price(sum(part.start for part in known), max(part.step for part in known))
+
+    def until_limit(self) -> Self:
+        # No objective hits its limit unless a run of the attacked target does.
+        return super().until_limit().model_copy(update={"target": self.target.until_limit()})
+
     def describe(self) -> dict[str, Any]:
         return self.target.describe()
 
@@ -132,14 +141,5 @@ class Wrapped(Target):
     def open(self, n: int, stop: Stop) -> Iterator[Evaluator]:
         with ExitStack() as stack:
             opened = (self.open_part(part, n, stop) for part in (self.target, *self.others))
-            yield self.join(*map(stack.enter_context, opened))
-
-
-def until_limit(target: Target) -> Target:
-    """For a search that stops at the target's limit: skip what follows such a graph in a batch.
-
-    Otherwise a solver that hangs would cost a timeout for each of them.
-    """
-    if isinstance(target, Wrapped) and target.shares_limit:
-        return target.model_copy(update={"target": until_limit(target.target)})
-    return target.until_limit() if isinstance(target, External) else target
+            evaluate = self.join(*map(stack.enter_context, opened))
+            yield to_limit(evaluate, stop) if self._until_limit else evaluate

@@ -1,5 +1,7 @@
 """Hardness that does not hang on a graph's labels."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -10,8 +12,9 @@ from hardgraph.errors import InputError
 from hardgraph.graph import Graph, Rows
 from hardgraph.objectives.base import Options, Resolve, Wrapped
 from hardgraph.objectives.ranking import kth_easiest
+from hardgraph.objectives.resuming import in_groups
 from hardgraph.solvers.comparing import ABANDONED, CRASHED
-from hardgraph.target import Caps, Evaluator, Measurement, Measurements, Outcome, Target
+from hardgraph.target import Caps, Evaluator, Measurement, Measurements, Outcome, Stop, Target
 
 
 class Robust(Options):
@@ -39,6 +42,12 @@ class _Relabelled(Wrapped):
     @property
     def unit(self) -> str:
         return f"{self.target.about.unit}, median of {self.samples} relabellings"
+
+    @contextmanager
+    def open_part(self, part: Target, n: int, stop: Stop) -> Iterator[Evaluator]:
+        """A graph needs all its relabellings, even if one of them hits a limit."""
+        with part.open(n, stop) as evaluate:
+            yield in_groups(evaluate, stop, self.samples)
 
     def join(self, *evaluators: Evaluator) -> Evaluator:
         from hardgraph.objectives.relabelling import relabellings

@@ -70,8 +70,6 @@ class Versus(Options):
 
 
 class _Versus(_Several):
-    shares_limit = True
-
     @property
     def unit(self) -> str:
         return f"times the hardness for {self.others[0].about.name}"

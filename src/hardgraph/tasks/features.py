@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
-from hardgraph.analysis.bench import Meter, Reading, price
+from hardgraph.analysis.bench import Meter, Reading
 from hardgraph.analysis.comparisons import obstacle, others
 from hardgraph.analysis.features import features as features_of
 from hardgraph.errors import InputError
@@ -114,7 +114,7 @@ class Features(Study[FeaturesRequest, FeaturesResult]):
     def _read(self, meter: Meter, solver: Target, graph: Graph) -> Reading | None:
         """The target is held only to its own limits."""
         cap = NO_CAP
-        if solver is not self.target and (cost := price(solver, graph)):
+        if solver is not self.target and (cost := solver.price(graph)):
             cap = int((self.request.effort - cost.start) / cost.step)
         return meter.read(solver, graph, cap) if cap >= graph.n else None
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from hardgraph.errors import InputError
-from hardgraph.objectives import until_limit
 from hardgraph.searching.blame import blame_constraints, blame_target
 from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.merge import merge
@@ -54,7 +53,7 @@ class Search:
         """Start one of the request's runs, or go on with it from its saved report and state."""
         from hardgraph.searching.run import Run
 
-        target = until_limit(self.target) if self.request.stop_at_limit else self.target
+        target = self.target.until_limit() if self.request.stop_at_limit else self.target
         run = Run(self.request, target, index, saved)
         with run.working(stop, reference_of(self.target)):
             yield run
