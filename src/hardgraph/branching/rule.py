@@ -49,6 +49,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
+    "gcnn": Kind("hardgraph.branching.gcnn", 1, ("scip", "learn")),
     "light": Kind("hardgraph.branching.light", 1),
 }
 

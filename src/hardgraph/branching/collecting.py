@@ -1,0 +1,68 @@
+"""Filling a store with samples, in parallel. What it holds does not depend on how many work."""
+
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from hardgraph.branching.episode import MOST_SAMPLES, Recipe, play
+from hardgraph.branching.samples import Samples, Store
+from hardgraph.errors import TargetError
+from hardgraph.external.process import Ended
+from hardgraph.external.team import Team
+from hardgraph.mip.program import Program
+from hardgraph.target import Stop
+
+
+class Episodes(NamedTuple):
+    """The solves from which one set of samples comes."""
+
+    program: Callable[[int], Program]
+    """The instance of each episode."""
+    seed: tuple[int, ...]
+    most: int
+    """How many there may be."""
+    patience: int
+    """Past this many, collection ends once they average under one sample in ten."""
+
+
+def collecting(
+    store: Store, episodes: Episodes, recipe: Recipe, wanted: int, width: int | None, stop: Stop
+) -> Generator[int, None, Samples | None]:
+    """Play the episodes that the store lacks, and yield how many samples there are so far.
+
+    Returns the first `wanted`, or fewer if the episodes run out; None if stopped.
+    """
+    counts: list[int] = []
+    total = 0
+    with Team(partial(_play, store, episodes, recipe), width=width, stop=stop) as team:
+        while total < wanted and len(counts) < min(episodes.most, episodes.patience + 10 * total):
+            if (count := store.count(len(counts))) is not None:
+                counts.append(min(count, wanted - total))
+                total += counts[-1]
+                continue
+            # No more than are sure to be needed, and few until some have given samples.
+            ahead = max(min((wanted - total) // MOST_SAMPLES, len(counts)), team.width)
+            coming = range(len(counts), min(len(counts) + ahead, episodes.most))
+            missing, fresh = [one for one in coming if store.count(one) is None], 0
+            for done in team.map(missing):
+                if done and isinstance(done[1], Ended):
+                    raise failure(episodes.program(missing[done[0]]), done[1])
+                fresh += done[1] if done else 0
+                yield min(total + fresh, wanted)
+            if stop():
+                return None
+    return Samples(store, counts)
+
+
+def failure(program: Program, ended: Ended) -> TargetError:
+    said = ended.stderr.decode(errors="replace").strip()[-600:]
+    return TargetError(f"SCIP failed on {program.name or 'an instance'}. {ended}\n{said}".strip())
+
+
+def _play(store: Store, episodes: Episodes, recipe: Recipe, episode: int) -> int:
+    rng = np.random.default_rng([episode, *episodes.seed])
+    samples = play(episodes.program(episode), recipe, rng)
+    store.write(episode, samples)
+    return len(samples)
