@@ -1,41 +1,29 @@
-"""3-colouring by backtracking in Brélaz's order.
+"""3-colouring by backtracking in Brélaz's order. `counting/colours.py` describes the state."""
 
-The state is three sets: the uncoloured vertices that may still be red, green and blue (0, 1 and 2).
-`chosen` collects the green vertices of a colouring, and `marked` the blue.
-"""
-
-from hardgraph.bitset import Bits, lowest, only
+from hardgraph.bitset import Bits, only
 from hardgraph.compiler import helper, inlined
+from hardgraph.solvers.counting.colours import (
+    MAIN,
+    first_piece,
+    largest_piece,
+    renamed,
+    with_one_colour,
+)
 from hardgraph.solvers.counting.degrees import busiest
 from hardgraph.solvers.counting.state import State
 from hardgraph.solvers.counting.steps import calls, step
 from hardgraph.solvers.counting.table import recall, remember
-
-MAIN = 0
-"""Where `sets` has the largest piece that the first two vertices leave. The rest is `_pick`'s."""
 
 
 @helper
 def solve(state: State) -> None:
     left = state.everyone
     while left:
-        component = _component(state, left)
+        component = first_piece(state, left)
         left ^= component
         if len(component) > 1 and not _colour(state, component):
             return
     state.best = 1
-
-
-@inlined
-def _component(state: State, within: Bits) -> Bits:
-    """The component of the lowest vertex."""
-    found = fresh = only(within, lowest(within))
-    while fresh:
-        reached = found
-        for v in fresh:
-            reached |= state.rows[v] & within
-        found, fresh = reached, reached ^ found
-    return found
 
 
 @inlined
@@ -45,14 +33,9 @@ def _colour(state: State, component: Bits) -> bool:
     uncoloured = component ^ only(component, first) ^ only(component, second)
     state.chosen |= only(component, second)
 
-    left, main = uncoloured, state.nobody
-    while len(left) > len(main):
-        piece = _component(state, left)
-        left ^= piece
-        main = piece if len(piece) > len(main) else main
-    state.sets[MAIN] = main
+    state.sets[MAIN] = largest_piece(state, uncoloured)
     for size in range(1, len(uncoloured) + 1):
-        state.sets[2 * size] = state.nobody
+        state.sets[2 * size] = state.nobody  # `_pick` must forget the last graph.
 
     step(state)
     red, green = uncoloured & ~state.rows[first], uncoloured & ~state.rows[second]
@@ -65,10 +48,10 @@ def _branch(state: State, red: Bits, green: Bits, blue: Bits) -> bool:
     uncoloured = red | green | blue
     if not uncoloured:
         return True
-    key, before = _key(state, red, green, blue), calls(state)
+    key, before = renamed(state, red, green, blue), calls(state)
     if recall(state, key):
         return False
-    forced = uncoloured & ~(red & green | red & blue | green & blue)
+    forced = with_one_colour(red, green, blue)
     v = _pick(state, forced if forced else uncoloured & ~(red & green & blue), uncoloured)
     it, near = only(red, v), state.rows[v]
     r, g, b = red & ~it, green & ~it, blue & ~it
@@ -99,20 +82,3 @@ def _pick(state: State, among: Bits, uncoloured: Bits) -> int:
         asked[2 * size], asked[2 * size + 1] = uncoloured, among
         state.numbers[size] = busiest(state, among, uncoloured)
     return int(state.numbers[size])
-
-
-@inlined
-def _key(state: State, red: Bits, green: Bits, blue: Bits) -> tuple[Bits, Bits, Bits]:
-    """Renaming colours changes no failing subtree, even if each piece is renamed its own way."""
-    if state.direct:
-        return red, green, blue
-    main = state.sets[MAIN]
-    a, b, c = _sorted(red & main, green & main, blue & main)
-    x, y, z = _sorted(red & ~main, green & ~main, blue & ~main)
-    return a | x, b | y, c | z
-
-
-@inlined
-def _sorted(a: Bits, b: Bits, c: Bits) -> tuple[Bits, Bits, Bits]:
-    low, high = min(min(a, b), c), max(max(a, b), c)
-    return low, a ^ b ^ c ^ low ^ high, high

@@ -5,6 +5,7 @@ from hardgraph.target import Target
 
 _TARGETS: list[Target] = [
     counted.Brelaz(),
+    counted.ConfigurableColoring(),
     references.ThreeColoring(),
     sat.SatColoring(),
     references.ChromaticNumber(),

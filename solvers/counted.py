@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias, get_args
 
 from pydantic import ConfigDict, Field
 
@@ -40,9 +40,9 @@ class Counted(Target):
         return About(self.name, self.summary, "recursive calls", MAX_VERTICES, compiled=True)
 
     @property
-    def _variant(self) -> bool:
-        """Whether the kernel takes its second form."""
-        return False
+    def _variant(self) -> int:
+        """Which form the kernel takes."""
+        return 0
 
     def price(self, graph: Graph) -> Price:
         return Price.of_kernel(graph, self.step_price)
@@ -82,6 +82,48 @@ class Brelaz(Counted):
         return True, tuple(
             (result.chosen >> v & 1) + 2 * (result.marked >> v & 1) for v in range(n)
         )
+
+
+class ConfigurableColoring(Brelaz):
+    """Brélaz's backtracking with refinements to tune. Its defaults count as Brélaz does."""
+
+    name = "3-coloring/configurable"
+    summary = "Brélaz's backtracking with optional peeling, splitting and other refinements."
+    module = "configurable"
+
+    peeling: Literal["off", "once", "always"] = "off"
+    """Set aside vertices with more colours than neighbours: at the start, or in every call too."""
+    peel_size: int = Field(
+        1, ge=1, le=100, json_schema_extra={"when": "peeling == 'always'", "log": True}
+    )
+    """With peeling always: calls peel only while more than this many vertices are uncoloured."""
+    splitting: bool = False
+    """When the uncoloured vertices fall into pieces, colour each on its own."""
+    piece_order: Literal["first", "smallest", "largest"] = Field(
+        "first", json_schema_extra={"when": "splitting"}
+    )
+    """With splitting: which piece comes next. The first is the one with the lowest label."""
+    tie_break: Literal["uncoloured", "degree", "tied", "settled", "label"] = "uncoloured"
+    """Which neighbours count for a vertex, among those with the fewest colours left."""
+    symmetry: bool = False
+    """Skip a colour that is interchangeable with one that has failed."""
+
+    tunable: ClassVar[tuple[str, ...]] = (
+        "peeling",
+        "peel_size",
+        "splitting",
+        "piece_order",
+        "tie_break",
+        "symmetry",
+    )
+
+    @property
+    def _variant(self) -> int:
+        def number(name: str) -> int:
+            value, choices = getattr(self, name), get_args(type(self).model_fields[name].annotation)
+            return choices.index(value) if choices else int(value)
+
+        return int.from_bytes(map(number, self.tunable), "little")
 
 
 class VertexCover(Counted):

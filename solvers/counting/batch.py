@@ -63,21 +63,21 @@ def _record(state: State, index: int, finished: bool) -> None:
     result[2], result[3] = state.chosen, state.marked
 
 
+@njit  # type: ignore[untyped-decorator]
+def _finishes(solver: Any, state: State) -> bool:
+    """Apart from the batch's loop, where Numba on Python 3.13 would catch only the first Halt."""
+    try:
+        solver.solve(state)
+    except Exception:  # Numba cannot name Halt here, and solvers raise nothing else.
+        return False
+    return True
+
+
 @cache
 def _kernel(solver: str) -> Any:
     # Numba caches a closure over a module, but never one over a compiled function.
     module = import_module(solver)
     judge = module if hasattr(module, "hardness") else steps
-
-    # Apart from the loop, in which Numba on Python 3.13 would catch only the first Halt.
-    def finishes(state: State) -> bool:
-        try:
-            module.solve(state)
-        except Exception:  # Numba cannot name Halt here, and solvers raise nothing else.
-            return False
-        return True
-
-    vars(module)["finishes"] = njit(finishes)
 
     def measure(state: State, size: int) -> int:
         """Measure the first `size` graphs, and say how many were done before a stop."""
@@ -85,7 +85,7 @@ def _kernel(solver: str) -> Any:
         unwatched = 0
         for index in range(size):
             _begin(state, index)
-            finished = module.finishes(state)
+            finished = _finishes(module, state)
             state.hardness[index] = judge.hardness(state, finished)
             unwatched += state.steps + state.n
             if unwatched > STRIDE and not state.stopped:
