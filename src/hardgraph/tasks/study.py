@@ -1,4 +1,4 @@
-"""The shape that shrinking, explaining and the other studies of a target share."""
+"""The shape that shrinking, explaining and the other studies share."""
 
 from __future__ import annotations
 
@@ -8,6 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar
 
+from pydantic import Field
+
+from hardgraph.model import Model
 from hardgraph.pictures import report
 from hardgraph.searching.report import Progress
 from hardgraph.solvers.catalogue import TARGETS
@@ -26,6 +29,8 @@ class StudyResult(Progress):
     """The whole request as JSON, seed included, from which the study can be repeated."""
     share_done: float = 0
     """From 0 to 1, a guess."""
+    weights: bytes = Field(b"", exclude=True, repr=False)
+    """What it has trained, as safetensors. This is no part of the JSON, and is saved beside it."""
 
     def __str__(self) -> str:
         return repr(self)
@@ -34,35 +39,25 @@ class StudyResult(Progress):
         return report.html(self)
 
 
+AnyRequest = TypeVar("AnyRequest", bound=Model)
 Request = TypeVar("Request", bound=TargetRequest)
 Result = TypeVar("Result", bound=StudyResult)
 
 
 @dataclass(frozen=True)
-class Study(ABC, Generic[Request, Result]):
-    """A request joined to its target. Python, the command line and workers all run its `steps`."""
+class BaseStudy(ABC, Generic[AnyRequest, Result]):
+    """Work on a request. Python, the command line and workers all run its `steps`."""
 
-    request: Request
-    target: Target
+    request: AnyRequest
 
     @classmethod
-    def of(
-        cls, request: Request, catalogue: Catalogue = TARGETS, target: Target | None = None
-    ) -> Self:
+    @abstractmethod
+    def of(cls, request: AnyRequest, catalogue: Catalogue = TARGETS) -> Self:
         """Check all that can be checked without measuring. This loads neither Numba nor torch."""
-        study = cls(*request.settle(catalogue, target))
-        study.check()
-        return study
-
-    @property
-    def heading(self) -> dict[str, Any]:
-        """The fields of a result that are known before any work."""
-        about, request = self.target.about, self.request.model_dump(mode="json")
-        return {"target": about.name, "unit": about.unit, "request": request}
 
     @abstractmethod
     def check(self) -> None:
-        """Refuse a request that the target cannot serve."""
+        """Refuse a request that cannot be served."""
 
     @abstractmethod
     def steps(self, stop: Stop, saved: Result | None = None) -> Iterator[Result]:
@@ -72,13 +67,36 @@ class Study(ABC, Generic[Request, Result]):
         true it ends within a second, as "cancelled", with what it has.
         """
 
-    def run(self, watch: Callable[[Result], None] | None = None) -> Result:
+    def run(
+        self, watch: Callable[[Result], None] | None = None, saved: Result | None = None
+    ) -> Result:
         """Run to the end. Ctrl-C ends it early, and still gives what it has."""
         with ending_on_interrupt() as ended:
-            steps = self.steps(lambda: bool(ended.value))
+            steps = self.steps(lambda: bool(ended.value), saved)
             result = next(steps)
             with suppress(KeyboardInterrupt):
                 for result in steps:
                     if watch:
                         watch(result)
         return result.model_copy(update={"stop_reason": result.stop_reason or "cancelled"})
+
+
+@dataclass(frozen=True)
+class Study(BaseStudy[Request, Result]):
+    """A request joined to the target that it names."""
+
+    target: Target
+
+    @classmethod
+    def of(
+        cls, request: Request, catalogue: Catalogue = TARGETS, target: Target | None = None
+    ) -> Self:
+        study = cls(*request.settle(catalogue, target))
+        study.check()
+        return study
+
+    @property
+    def heading(self) -> dict[str, Any]:
+        """The fields of a result that are known before any work."""
+        about, request = self.target.about, self.request.model_dump(mode="json")
+        return {"target": about.name, "unit": about.unit, "request": request}
