@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hardgraph.errors import InputError
@@ -22,12 +21,7 @@ __all__ = ["FORMATS", "MAX_BYTES", "Format", "format_of", "parse", "read", "writ
 
 def read(path: str | os.PathLike[str], format: Format | None = None) -> list[Graph]:
     """The graphs in a file, with their vertex order kept. The format is detected unless given."""
-    try:
-        with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise Source(b"", str(path)).error(None, f"{error.strerror}.") from None
-    return parse(data, str(path), format)
+    return _read(Source.of_file(path), format)
 
 
 def parse(data: bytes | str, name: str = "input", format: Format | None = None) -> list[Graph]:
@@ -36,7 +30,11 @@ def parse(data: bytes | str, name: str = "input", format: Format | None = None) 
     >>> parse("source,target\\nann,bob\\nbob,cy\\n")[0].edges
     ((0, 1), (1, 2))
     """
-    source = Source(data.encode(errors="backslashreplace") if isinstance(data, str) else data, name)
+    raw = data.encode(errors="backslashreplace") if isinstance(data, str) else data
+    return _read(Source(raw, name), format)
+
+
+def _read(source: Source, format: Format | None) -> list[Graph]:
     if format is None:
         return read_any(source)
     if (reader := describe(format).read) is None:

@@ -1,10 +1,12 @@
 """What the readers share: a file's lines and numbers, its limits, and errors that point into it."""
 
 import io
+import os
 import re
 from array import array
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from pathlib import Path
+from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,16 +32,25 @@ _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 class Source:
     """A file's contents, which a reader may go through any number of times."""
 
-    def __init__(self, data: bytes, name: str) -> None:
+    def __init__(self, data: bytes, name: str, most: int = MAX_BYTES) -> None:
         self.data = data
         self.name = name
-        if len(data) > MAX_BYTES:
-            raise self.error(None, f"A file may have at most {MAX_BYTES:,} bytes.")
+        if len(data) > most:
+            raise self.error(None, f"A file may have at most {most:,} bytes.")
         if b"\0" in data:
             cause = "This is not UTF-8 text. Unpack it if it is compressed, or save it as UTF-8."
             raise self.error(None, cause)
         if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
             raise self.error(None, f"A file may have at most {MAX_LINES:,} lines.")
+
+    @classmethod
+    def of_file(cls, path: str | os.PathLike[str], most: int = MAX_BYTES) -> Self:
+        try:
+            with Path(path).open("rb") as file:
+                data = file.read(most + 1)
+        except OSError as error:
+            raise cls(b"", str(path)).error(None, f"{error.strerror}.") from None
+        return cls(data, str(path), most)
 
     def error(self, line: int | None, cause: str) -> InputError:
         place = self.name if line is None else f"{self.name}, line {line}"

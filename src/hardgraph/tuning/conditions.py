@@ -25,6 +25,8 @@ from hardgraph.tuning.operators import (
 from hardgraph.tuning.trial import Value
 
 MAX_LENGTH = 100_000
+MAX_SHORT = 500
+"""Longer expressions are not remembered, so that a server cannot be filled with them."""
 MAX_DEPTH = 50
 MAX_SPAN = 200
 
@@ -66,14 +68,20 @@ class Expression:
         return parse, (self.text,)
 
 
-@lru_cache(maxsize=4096)
 def parse(text: str) -> Expression:
+    return _remembered(text) if len(text) <= MAX_SHORT else _parse(text)
+
+
+def _parse(text: str) -> Expression:
     if len(text) > MAX_LENGTH:
         raise InputError(f"An expression may have {MAX_LENGTH:,} characters, not {len(text):,}.")
     parser = _Parser(text)
     term = parser.expression(_OR, 0)
     parser.expect("")
     return Expression(text, tuple(parser.names), term.value, term.truth)
+
+
+_remembered = lru_cache(maxsize=4096)(_parse)
 
 
 def written_name(name: str) -> str:

@@ -1,5 +1,6 @@
 """Spaces that are declared in Python: by a target's fields, or by a dictionary."""
 
+import os
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from numbers import Integral, Real
@@ -13,7 +14,8 @@ from hardgraph.model import explain
 from hardgraph.target import Target
 from hardgraph.tuning.conditions import all_equal
 from hardgraph.tuning.dependencies import blaming
-from hardgraph.tuning.parameter import MAX_CHOICES, Parameter
+from hardgraph.tuning.parameter import MAX_CHOICES, Parameter, plain
+from hardgraph.tuning.parameter_files import configspace, read_space
 from hardgraph.tuning.space import Space
 
 _OPTIONS = ("range", "choices", "default", "log", "ordered", "when", "switch", "digits")
@@ -49,13 +51,17 @@ def _converted(given: object) -> Space:
         return given
     if isinstance(given, Target):
         return space_of(given)
+    if isinstance(given, str | os.PathLike):
+        return read_space(given)
+    if configspace.is_space(given):  # It is a Mapping too.
+        return configspace.converted(given)
     if isinstance(given, Mapping):
         return Space(parameters=tuple(_parameter(name, form) for name, form in given.items()))
     raise InputError(f"A {type(given).__name__} is no space. Give a dictionary or a file's path.")
 
 
 def space_of(target: Target) -> Space:
-    """The fields that a target's class names as `tunable`. Their present values are the defaults."""
+    """The fields that a target's class names as `tunable`, with their values as defaults."""
     if not (names := getattr(target, "tunable", ())):
         raise InputError(f"{target.about.name} has no parameters to tune. Give it a space.")
     fields = type(target).model_fields
@@ -98,7 +104,7 @@ def _parameter(name: str, form: object) -> Parameter:
         if form.get("ordered") and domain["kind"] == "categorical":
             domain["kind"] = "ordinal"
         rest = {
-            key: _plain(form[key]) for key in ("default", "log", "switch", "digits") if key in form
+            key: plain(form[key]) for key in ("default", "log", "switch", "digits") if key in form
         }
         return Parameter(name=name, condition=form.get("when"), **domain, **rest)
 
@@ -126,15 +132,10 @@ def _choices(listed: object) -> dict[str, Any]:
         listed = sorted(listed, key=repr)  # A set's order changes from one process to the next.
     if not isinstance(listed, Iterable):
         raise InputError(_FORMS)
-    choices = [_plain(choice) for choice in islice(listed, MAX_CHOICES + 1)]
+    choices = [plain(choice) for choice in islice(listed, MAX_CHOICES + 1)]
     if odd := [choice for choice in choices if not isinstance(choice, str | int | float)]:
         raise InputError(
             f"A choice is text, a number or a bool, not {odd[0]!r:.40}. Give it a name."
         )
     boolean = choices and all(isinstance(choice, bool) for choice in choices)
     return {"kind": "boolean" if boolean else "categorical", "choices": choices}
-
-
-def _plain(value: Any) -> Any:
-    """NumPy's scalars as Python's."""
-    return value.item() if hasattr(value, "item") else value

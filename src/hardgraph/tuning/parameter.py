@@ -2,21 +2,24 @@
 
 import math
 from collections import Counter
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
 from hardgraph.errors import InputError
 from hardgraph.model import Model
-from hardgraph.tuning.conditions import parse
-from hardgraph.tuning.operators import as_number, as_truth
+from hardgraph.tuning.conditions import MAX_SHORT, one_of, parse, written_name, written_value
+from hardgraph.tuning.operators import COMPARISONS, Maybe, as_number, as_truth
 from hardgraph.tuning.trial import Value
 
 MAX_CHOICES = 10_000
+MAX_DIGITS = 15
 MAX_INTEGER = 2**63
 MAX_REAL = 1e300
 
 Kind: TypeAlias = Literal["real", "integer", "categorical", "ordinal", "boolean"]
+_Bound: TypeAlias = Annotated[str, Field(max_length=MAX_SHORT)]
 
 
 class Parameter(Model):
@@ -33,9 +36,9 @@ class Parameter(Model):
     default: Value | None = None
     condition: str | None = None
     """When it is active, such as `mode %in% c("a", "b") & size > 3`."""
-    bounds: tuple[str, str] | None = None
+    bounds: tuple[_Bound, _Bound] | None = None
     """The bounds as expressions, if they depend on other parameters."""
-    digits: Annotated[int, Field(ge=0, le=15)] | None = None
+    digits: Annotated[int, Field(ge=0, le=MAX_DIGITS)] | None = None
     """The decimal places that a real is rounded to."""
     switch: str | None = None
     """What precedes its value on a command line. By default `--NAME `."""
@@ -110,10 +113,19 @@ class Parameter(Model):
         texts = [text for text in (self.condition, *(self.bounds or ())) if text is not None]
         return tuple(dict.fromkeys(name for text in texts for name in parse(text).names))
 
+    @cached_property
+    def _places(self) -> dict[Maybe, int]:
+        """The place of each choice, and of the number that it spells: 1.0 finds "1"."""
+        places: dict[Maybe, int] = {choice: place for place, choice in enumerate(self.choices)}
+        for place, choice in enumerate(self.choices):
+            if (number := as_number(choice)) is not None:
+                places.setdefault(number, place)
+        return places
+
     def to_unit(self, value: Value) -> float:
         """Where a value lies, from 0 to 1. An integer or a choice lies amid its own stretch."""
         if self.choices:
-            return (self.choices.index(value) + 0.5) / len(self.choices)
+            return (self._places[value] + 0.5) / len(self.choices)
         low, high, at = self.low, self.high, float(value)
         if self.kind == "integer":
             high, at = high + 1, at + 0.5
@@ -145,15 +157,29 @@ class Parameter(Model):
                 return int(number) if whole else number
             wanted = f"{'a whole' if whole else 'a'} number from {self.low:g} to {self.high:g}"
         else:
-            if given in self.choices:
-                return self.choices[self.choices.index(given)]
-            for choice in self.choices:
-                if (
-                    isinstance(choice, bool)
-                    and as_truth(given if number is None else number) is choice
-                ):
-                    return choice
-                if number is not None and as_number(choice) == number:
-                    return choice
+            truth = as_truth(given) if self.kind == "boolean" and number is None else None
+            for spelling in (given, number, truth):
+                if spelling in self._places:
+                    return self.choices[self._places[spelling]]
             wanted = f"one of {', '.join(map(repr, self.choices)):.200}"
         raise InputError(f"{what} must be {wanted}, not {given!r:.40}.")
+
+    def compared(self, operator: str, given: Value) -> str:
+        """The condition `self OPERATOR given`, in which an ordinal's choices go by their order."""
+        if operator in ("==", "!="):
+            given = self.value(given, self.name)
+        elif self.kind == "ordinal":
+            holds, pivot = COMPARISONS[operator], self._places[self.value(given, self.name)]
+            return one_of(self.name, [v for i, v in enumerate(self.choices) if holds(i, pivot)])
+        elif not self.numeric:
+            raise InputError(f"{self.name} has no order for {operator}. Make it an ordinal.")
+        elif (number := as_number(given)) is not None:
+            given = number
+        else:
+            raise InputError(f"{self.name} must be compared with a number, not {given!r:.40}.")
+        return f"{written_name(self.name)} {operator} {written_value(given)}"
+
+
+def plain(value: Any) -> Any:
+    """NumPy's scalars as Python's, which a model would otherwise take for floats."""
+    return value.item() if getattr(value, "shape", None) == () else value

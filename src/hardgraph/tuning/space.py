@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Self, TypeAlias
@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 __all__ = ["Choose", "Parameter", "Space"]
 
-MAX_PARAMETERS = 5_000
+MAX_PARAMETERS = 10_000
 MAX_FORBIDDEN = 20_000
+MAX_CONDITIONS_LENGTH = 3_000_000
 _DRAWS = 10_000
 
 Choose: TypeAlias = Callable[[Parameter, Configuration], Value]
@@ -46,6 +47,8 @@ class Space(Model):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        conditions = (parameter.condition or "" for parameter in self.parameters)
+        check_length(sum(map(len, (*conditions, *self.forbidden))))
         for place, text in enumerate(self.forbidden):
             with blaming(place):
                 check_known(parse(text).names, self._named)
@@ -103,6 +106,10 @@ class Space(Model):
                 return False
         return not self._dependent or self._stray(configuration) is None
 
+    def violated(self, configuration: Mapping[str, Value]) -> Iterator[int]:
+        """The places of the forbidden combinations that it has."""
+        return (place for place, ban in enumerate(self._bans) if ban.holds(configuration))
+
     def _stray(self, configuration: Mapping[str, Value]) -> str | None:
         """The first parameter that lies outside its dependent bounds."""
         for parameter in self._dependent:
@@ -140,9 +147,8 @@ class Space(Model):
         configuration = self.build(choose)
         if name := self._stray(configuration):
             raise InputError(f"{name} lies outside the bounds that the other values give it.")
-        for ban in self._bans:
-            if ban.holds(configuration):
-                raise InputError(f"These values are forbidden by: {ban.text:.200}")
+        for place in self.violated(configuration):
+            raise InputError(f"These values are forbidden by: {self.forbidden[place]:.200}")
         return configuration
 
     def key(self, configuration: Mapping[str, Value]) -> Hashable:
@@ -156,6 +162,8 @@ class Space(Model):
         if parameter.kind == "integer" and parameter.high - parameter.low < points:
             return tuple(range(int(parameter.low), int(parameter.high) + 1))
         values = [parameter.from_unit(i / (points - 1)) for i in range(points)]
+        if parameter.kind == "real":  # 10, not 9.999999999999996.
+            values[1:-1] = [float(f"{value:.14g}") for value in values[1:-1]]
         default = parameter.default
         if default is not None and parameter.low <= float(default) <= parameter.high:
             nearest = round(parameter.to_unit(default) * (points - 1))
@@ -185,6 +193,11 @@ class Space(Model):
         active = (one for one in self.parameters if one.name in configuration)
         in_order = sorted(active, key=lambda parameter: parameter.position)
         return [word for one in in_order for word in _words(one, configuration[one.name])]
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_CONDITIONS_LENGTH:
+        raise InputError(f"All conditions together may have {MAX_CONDITIONS_LENGTH:,} characters.")
 
 
 def _words(parameter: Parameter, value: Value) -> list[str]:

@@ -1,0 +1,87 @@
+"""A space as it is being read, which remembers the line that each part came from."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from pydantic import ValidationError
+
+from hardgraph.errors import InputError
+from hardgraph.formats.source import Source, quote
+from hardgraph.tuning.conditions import parse
+from hardgraph.tuning.dependencies import SpaceError, blaming
+from hardgraph.tuning.operators import as_number
+from hardgraph.tuning.parameter import Parameter
+from hardgraph.tuning.space import MAX_FORBIDDEN, MAX_PARAMETERS, Space
+
+Statement: TypeAlias = tuple[int, str]
+"""The number of a line, and its text."""
+
+MAX_STATEMENTS = 50_000
+
+_CODE = re.compile(r'(?:[^"#]++|"[^"]*+"|")*+')
+
+
+def statements(source: Source) -> list[Statement]:
+    """The lines that say something, without their comments."""
+    found = []
+    for line, content in source.lines():
+        code = _CODE.match(content.replace("\xa0", " "))
+        if code and (text := code[0].strip()):
+            found.append((line, text))
+            source.limit(line, len(found), MAX_STATEMENTS, "lines")
+    return found
+
+
+def number(text: str) -> float:
+    if (value := as_number(text)) is None:
+        raise InputError(f"Expected a finite number, not {quote(text)}.")
+    return value
+
+
+class Draft:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.parameters: dict[str, Parameter] = {}
+        self.forbidden: list[str] = []
+        self.lines: dict[str | int, int] = {}
+        """Of each parameter by its name, and of each forbidden combination by its place."""
+
+    @contextmanager
+    def at(self, line: int) -> Iterator[None]:
+        """Give any mistake within the file's name and this line."""
+        try:
+            yield
+        except InputError as error:
+            raise self.source.error(line, str(error).replace("\n", " ")) from None
+
+    def declare(self, line: int, name: str, **fields: Any) -> None:
+        if name in self.parameters:
+            raise InputError(f"{name} is declared on line {self.lines[name]} too. Remove one.")
+        if len(self.parameters) == MAX_PARAMETERS:
+            raise InputError(f"A space may have at most {MAX_PARAMETERS:,} parameters.")
+        with blaming(name):
+            self.parameters[name] = Parameter(name=name, **fields)
+        self.lines[name] = line
+
+    def forbid(self, line: int, condition: str) -> None:
+        if len(self.forbidden) == MAX_FORBIDDEN:
+            raise InputError(f"A space may have at most {MAX_FORBIDDEN:,} forbidden combinations.")
+        parse(condition)
+        self.lines[len(self.forbidden)] = line
+        self.forbidden.append(condition)
+
+    def finish(self, base: Space | None = None) -> Space:
+        """The space that was read, or `base` with what was read forbidden too."""
+        parameters = base.parameters if base else tuple(self.parameters.values())
+        if not parameters:
+            raise self.source.error(None, "There is no parameter in this file.")
+        try:
+            forbidden = (*self.forbidden, *(base.forbidden if base else ()))
+            return Space(parameters=parameters, forbidden=forbidden)
+        except ValidationError as error:
+            mistake = error.errors()[0]
+            cause = mistake.get("ctx", {}).get("error", mistake["msg"])
+            line = self.lines.get(cause.culprit) if isinstance(cause, SpaceError) else None
+            raise self.source.error(line, str(cause)) from None
