@@ -96,7 +96,7 @@ class Program(Model):
 
         format, text = _format(self.name), str(self.text)
         # SCIP would solve the first half of an LP file as if it were the whole.
-        if not re.search(rf"(?i)(?<!\S){_LAST_LINES[format]}(?![^\s\\])", text):
+        if not re.search(rf"(?im)^[ \t]*{_LAST_LINES[format]}(?![^\s\\])", text):
             raise self._error(
                 f"There is no line '{_LAST_LINES[format]}', so this is not a whole "
                 f"{format.upper()} file. If it was not cut short, add the line."
