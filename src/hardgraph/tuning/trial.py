@@ -1,7 +1,7 @@
 """The contract between a tuning method and whatever runs the solver."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from hardgraph.target import Outcome
 
@@ -21,6 +21,8 @@ class Trial(NamedTuple):
     seed: int
     cap: float | None = None
     """The cost past which the method has no use for the result. Always below the cutoff."""
+    seconds: float | None = None
+    """All that a budget in seconds can spare. A trial that takes longer is ABANDONED then."""
 
 
 class Score(NamedTuple):
@@ -40,3 +42,7 @@ Runner: TypeAlias = Callable[[Sequence[Trial]], Iterator[tuple[int, Score] | Non
 
 While it waits it yields None several times a second. It returns early once its `Stop` is true.
 """
+
+_Result = TypeVar("_Result")
+Steps: TypeAlias = Generator[list[Trial], list[Score], _Result]
+"""Work that yields batches of trials, and is sent their scores in the same order."""

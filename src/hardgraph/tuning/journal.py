@@ -1,0 +1,81 @@
+"""What a tuning must remember to go on: methods are deterministic, so replaying it is enough."""
+
+from base64 import b64decode, b64encode
+from collections.abc import Callable
+from math import isfinite
+from struct import Struct
+from typing import Any, Literal
+
+from hardgraph.errors import InputError
+from hardgraph.model import Model
+from hardgraph.target import Outcome
+from hardgraph.tuning.trial import Score
+
+_SCORE = Struct("<ddBB")
+"""Cost, seconds, outcome, and a byte of the trial's own, which shows a replay going astray."""
+_AWAITED = 255
+_MOST_DETAILS = 100
+_LONGEST_DETAIL = 2000
+
+
+class Journal(Model):
+    version: Literal[1] = 1
+    scores: str = ""
+    """Packed and in base64, in the order in which the trials were asked for."""
+    details: tuple[tuple[int, str], ...] = ()
+    """What the first crashes said, by their places among the scores."""
+    decisions: tuple[Any, ...] = ()
+    """Choices that took long to make, or that another machine's arithmetic might change."""
+
+
+class Recorder:
+    """A journal that is being replayed and added to."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._scores = bytearray(b64decode(journal.scores))
+        self._details = dict(journal.details)
+        self._decisions = list(journal.decisions)
+        self._decided = 0
+        self._start = self._end = 0
+
+    def begin(self, marks: list[int]) -> list[Score | None]:
+        """Move on to the next batch, and give those of its scores that are already known."""
+        self._start, self._end = self._end, self._end + len(marks)
+        return [self._read(place, mark % 256) for place, mark in enumerate(marks, self._start)]
+
+    def _read(self, place: int, mark: int) -> Score | None:
+        if place * _SCORE.size == len(self._scores):
+            self._scores += _SCORE.pack(0, 0, _AWAITED, mark)
+        cost, seconds, outcome, saved = _SCORE.unpack_from(self._scores, place * _SCORE.size)
+        if saved != mark:
+            raise InputError("The saved tuning was made with other settings or another version.")
+        if outcome == _AWAITED:
+            return None
+        return Score(cost, Outcome(outcome), seconds, self._details.get(place, ""))
+
+    def write(self, place: int, score: Score) -> Score:
+        """Keep a score of this batch, and give it back as a replay will."""
+        place += self._start
+        if score.outcome != Outcome.CRASHED and not isfinite(score.cost):
+            score = Score(0, Outcome.CRASHED, score.seconds, f"Its cost was {score.cost}.")
+        if score.outcome == Outcome.CRASHED and len(self._details) < _MOST_DETAILS:
+            self._details[place] = score.detail[-_LONGEST_DETAIL:]
+        offset = place * _SCORE.size
+        mark = self._scores[offset + _SCORE.size - 1]
+        _SCORE.pack_into(self._scores, offset, score.cost, score.seconds, score.outcome, mark)
+        return Score(float(score.cost), score.outcome, score.seconds, self._details.get(place, ""))
+
+    def decide(self, choose: Callable[[], Any]) -> Any:
+        """What `choose` gives, which is JSON. A replay recalls it and does not call."""
+        if self._decided == len(self._decisions):
+            self._decisions.append(choose())
+        self._decided += 1
+        return self._decisions[self._decided - 1]
+
+    @property
+    def journal(self) -> Journal:
+        return Journal.model_construct(
+            scores=b64encode(self._scores).decode(),
+            details=tuple(sorted(self._details.items())),
+            decisions=tuple(self._decisions),
+        )

@@ -1,0 +1,23 @@
+"""The one list of tuning methods."""
+
+from typing import Annotated, Any, get_args
+
+from pydantic import BeforeValidator, Field
+
+from hardgraph.tuning.methods.basic_ils import BasicIls
+from hardgraph.tuning.methods.f_race import FRace
+from hardgraph.tuning.methods.focused_ils import FocusedIls
+from hardgraph.tuning.methods.iterated_race import IteratedRace
+
+_Each = IteratedRace | FRace | FocusedIls | BasicIls
+
+METHODS = {kind.model_fields["name"].default: kind for kind in get_args(_Each)}
+DEFAULT = IteratedRace()
+
+
+def _named(method: Any) -> Any:
+    return {"name": method} if isinstance(method, str) else method
+
+
+_Tagged = Annotated[_Each, Field(discriminator="name")]
+AnyMethod = Annotated[_Tagged, BeforeValidator(_named, json_schema_input_type=_Tagged | str)]

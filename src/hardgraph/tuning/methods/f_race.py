@@ -1,0 +1,24 @@
+"""F-Race (Birattari, Stützle, Paquete and Varrentrapp, 2002)."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from hardgraph.tuning.methods.racing import Racing
+from hardgraph.tuning.run import Run
+from hardgraph.tuning.trial import Steps
+
+
+class FRace(Racing):
+    """One race of configurations drawn at random, or of all that a small space has."""
+
+    name: Literal["f-race"] = "f-race"
+    candidates: int | None = Field(None, ge=1, le=100_000)
+    """How many configurations enter. By default, their first instances take half the budget."""
+
+    def tune(self, run: Run) -> Steps[None]:
+        each = min(2 * self.first_test, run.most_slots)
+        count = self.candidates or max(run.left // each, 2)
+        field = run.starts()
+        field += run.sample(count - len(field))
+        yield from self.race(run, field, range(run.most_slots), run.budget)

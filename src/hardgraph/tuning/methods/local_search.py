@@ -1,0 +1,167 @@
+"""ParamILS's iterated local search (Hutter, Hoos, Leyton-Brown and Stützle, 2009)."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from math import inf
+from typing import Literal
+
+from pydantic import Field
+
+from hardgraph.tuning.costs import room
+from hardgraph.tuning.crashes import nearest
+from hardgraph.tuning.method import Method
+from hardgraph.tuning.run import Ask, Run
+from hardgraph.tuning.trial import Configuration, Steps
+
+_DRAWS = 100
+_IDLE = 30
+"""Descents in a row that meet nothing new, after which the grid counts as used up."""
+
+
+class ParamIls(Method):
+    """The options that both kinds of ParamILS have. They differ in how they compare."""
+
+    capping: Literal["none", "trajectory-preserving", "aggressive"] = "aggressive"
+    """Stop a trial once it has lost to its opponent, or also once it is far behind the best."""
+    slack: float = Field(2, ge=1)
+    """How many times the best cost aggressive capping allows."""
+    random_starts: int = Field(10, ge=0, le=10_000)
+    perturbation: int = Field(3, ge=1, le=1000)
+    """The random moves between descents."""
+    restart: float = Field(0.01, ge=0, le=1)
+    """The chance of starting afresh after a descent."""
+
+    @abstractmethod
+    def better(self, walk: "Walk", challenger: int, holder: int) -> Steps[bool]:
+        """Whether the challenger is at least as good."""
+
+    def reward(self, walk: "Walk", winner: int) -> Steps[None]:
+        """Spend trials on an improvement or a local optimum."""
+        yield from ()
+
+    def tune(self, run: Run) -> Steps[None]:
+        yield from Walk(self, run).search()
+
+
+class Walk:
+    """The search in one run. A point has a value for every parameter, the inactive ones too."""
+
+    def __init__(self, method: ParamIls, run: Run) -> None:
+        self.run, self._method = run, method
+        self.counts: dict[int, int] = {}
+        """On how many slots each has been judged, whether or not capping spared it some."""
+        self.budget = run.trials + run.left
+        self.judged = 0
+        self.bonus = 0
+        """The comparisons since the last improvement."""
+        self._best = 0
+        self._grids = {one.name: run.space.grid(one) for one in run.space.parameters}
+
+    def search(self) -> Steps[None]:
+        run, method = self.run, self._method
+        points = [self._random() | run.scenario.configurations[one] for one in run.starts()]
+        points += [self._random() for _ in range(method.random_starts + (not points))]
+        kept = points[0]
+        for point in points[1:]:
+            kept = point if (yield from self._better(point, kept)) else kept
+        kept, idle = (yield from self._descend(kept)), 0
+        while idle < _IDLE:
+            before, point = self.judged, kept
+            for _ in range(method.perturbation):
+                point = next(self._neighbours(point), point)
+            point = yield from self._descend(point)
+            kept = point if (yield from self._better(point, kept)) else kept
+            idle = idle + 1 if self.judged == before else 0
+            if run.rng.random() < method.restart or idle > 2:
+                kept = self._random()
+        if not self._best:  # There is one configuration only.
+            yield from self.judge(self._number(kept), 1)
+
+    def _number(self, point: Configuration) -> int:
+        return self.run.scenario.enter(nearest(self.run.space, point))
+
+    def _allowed(self, point: Configuration) -> bool:
+        return self.run.scenario.allows(nearest(self.run.space, point))
+
+    def _random(self) -> Configuration:
+        rng = self.run.rng
+        for _ in range(_DRAWS):
+            point = {name: grid[rng.integers(len(grid))] for name, grid in self._grids.items()}
+            if self._allowed(point):
+                return point
+        return point | self.run.space.sample(rng)
+
+    def _neighbours(self, point: Configuration) -> Iterator[Configuration]:
+        """Those that differ in one active parameter, in random order."""
+        active = nearest(self.run.space, point)
+        moves = [{name: one} for name in active for one in self._grids[name] if one != point[name]]
+        order = self.run.rng.permutation(len(moves))
+        return filter(self._allowed, (point | moves[place] for place in order))
+
+    def _descend(self, point: Configuration) -> Steps[Configuration]:
+        """Take the first improving move, again and again."""
+        visited = {self._number(point)}
+        while True:
+            for neighbour in self._neighbours(point):
+                if (number := self._number(neighbour)) not in visited:
+                    visited.add(number)
+                    if (yield from self._better(neighbour, point)):
+                        point = neighbour
+                        break
+            else:
+                yield from self._method.reward(self, self._number(point))
+                return point
+
+    def _better(self, challenger: Configuration, holder: Configuration) -> Steps[bool]:
+        new, old = self._number(challenger), self._number(holder)
+        if new == old or not self._allowed(challenger):
+            return False
+        if not (yield from self._method.better(self, new, old)):
+            return False
+        yield from self._method.reward(self, new)
+        return True
+
+    def compare(self, challenger: int, holder: int, count: int) -> Steps[int]:
+        """On the first slots: below 0 if the challenger costs less, above if more, else 0."""
+        old = yield from self.judge(holder, count)
+        new = yield from self.judge(challenger, count, inf if old[0] else old[1])
+        return (new > old) - (new < old)
+
+    def judge(self, number: int, count: int, bound: float = inf) -> Steps[tuple[int, float]]:
+        """A key for sorting: its cost on the first slots or, past the bound, how far it got."""
+        run, method, slots = self.run, self._method, range(count)
+        if not (self._best and run.alive(self._best)):
+            self._best = run.best or number
+        for one in (self._best, number):  # The best always has the most trials.
+            self.judged += max(count - self.counts.get(one, 0), 0)
+            self.counts[one] = max(count, self.counts.get(one, 0))
+        yield from run.measure(Ask(self._best, slot) for slot in slots)
+        best = run.summary(self._best, slots)
+        if method.capping == "aggressive":
+            bound = min(bound, method.slack * best)
+        if method.capping == "none" or not run.capping or bound == inf:
+            yield from run.measure(Ask(number, slot) for slot in slots)
+        elif (reached := (yield from self._within(number, count, bound))) < count:
+            return (1, -reached) if run.alive(number) else (2, 0)
+        if not run.alive(number):
+            return 2, 0
+        cost = run.summary(number, slots)
+        if count == self.counts[self._best] and cost < best:
+            self._best = number
+        run.crown(self._best)
+        return 0, cost
+
+    def _within(self, number: int, count: int, bound: float) -> Steps[int]:
+        """How many slots it gets through before its cost on them all must exceed the bound."""
+        run, used, slot = self.run, 0.0, 0
+        while slot < count:
+            cap = room(run.cost, bound, count, used)
+            # Most losers show early, so the batches start small and double.
+            slots = range(slot, min(count, 2 * slot + 1))
+            yield from run.measure(Ask(number, one, cap * 1.001 + 1e-9) for one in slots)
+            for slot, cost in zip(slots, run.row(number, slots), strict=True):
+                if cost > room(run.cost, bound, count, used):
+                    return slot
+                used += cost
+            slot += 1
+        return count
