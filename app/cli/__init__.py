@@ -23,6 +23,8 @@ COMMANDS = {
     "sample": ("sample", "Draw fresh hard graphs from a trained model."),
     "explain": ("explain", "Say why a graph is hard."),
     "features": ("features", "Write a CSV of graphs' features and hardness."),
+    "tune": ("tune", "Find the parameters with which a solver does best."),
+    "learn": ("learn", "Train a branching rule for SCIP."),
     "draw": ("draw", "Draw a graph as SVG or PNG."),
     "convert": ("convert", "Write a graph file in another format."),
     "targets": ("listing", "List the built-in solvers, or one's parameters."),

@@ -16,9 +16,9 @@ from hardgraph.formats import FORMATS, Format
 from hardgraph.graph import Graph
 from hardgraph.pictures.numbers import counted
 from hardgraph.pictures.report import NAME, html
-from hardgraph.tasks.export import graph_text
+from hardgraph.tasks.export import graph_text, published
 from hardgraph.tasks.request import TargetRequest
-from hardgraph.tasks.study import Result, Study, StudyResult
+from hardgraph.tasks.study import BaseStudy, Result, StudyResult
 
 TARGET_FIELDS = frozenset(TargetRequest.model_fields)
 """The fields of a request for which `target_options` has the options."""
@@ -28,7 +28,7 @@ def study_options(contents: str) -> Callable[[Function], Function]:
     return out_options(f"{contents}, result.json and report.html")
 
 
-def run_study(study: Study[Any, Result], status: Callable[[Result], str]) -> Result:
+def run_study(study: BaseStudy[Any, Result], status: Callable[[Result], str]) -> Result:
     with as_typed(), progress_bar(1000) as advance:
         return study.run(lambda result: advance(int(1000 * result.share_done), status(result)))
 
@@ -69,4 +69,4 @@ def present_study(
 
 def _records(result: StudyResult) -> Files:
     yield NAME, html(result).encode()
-    yield "result.json", (result.model_dump_json() + "\n").encode()
+    yield "result.json", (published(result) + "\n").encode()

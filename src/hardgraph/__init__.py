@@ -17,8 +17,11 @@ if TYPE_CHECKING:
     from hardgraph.tasks.features import features
     from hardgraph.tasks.functions import evaluate, search
     from hardgraph.tasks.growth import growth
+    from hardgraph.tasks.learn import learn
     from hardgraph.tasks.sample import sample
     from hardgraph.tasks.shrink import shrink
+    from hardgraph.tasks.tune_inputs import tune
+    from hardgraph.tuning.runners.irace import TargetRunner
 
 # Public names load at first use, so that `import hardgraph` costs nothing.
 _HOMES = {
@@ -36,8 +39,11 @@ _HOMES = {
     "search": "tasks.functions",
     "read": "formats",
     "growth": "tasks.growth",
+    "learn": "tasks.learn",
     "sample": "tasks.sample",
     "shrink": "tasks.shrink",
+    "tune": "tasks.tune_inputs",
+    "TargetRunner": "tuning.runners.irace",
 }
 
 __all__ = [
@@ -48,15 +54,18 @@ __all__ = [
     "HardgraphError",
     "Measurement",
     "Rule",
+    "TargetRunner",
     "draw",
     "evaluate",
     "explain",
     "features",
     "growth",
+    "learn",
     "read",
     "sample",
     "search",
     "shrink",
+    "tune",
 ]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from hardgraph.external.process import Ended
 from hardgraph.external.team import Team
 from hardgraph.mip.program import Program
 from hardgraph.target import Stop
+
+Reply = TypeVar("Reply")
 
 
 class Episodes(NamedTuple):
@@ -28,9 +30,15 @@ class Episodes(NamedTuple):
 
 
 def collecting(
-    store: Store, episodes: Episodes, recipe: Recipe, wanted: int, width: int | None, stop: Stop
-) -> Generator[int, None, Samples | None]:
-    """Play the episodes that the store lacks, and yield how many samples there are so far.
+    store: Store,
+    episodes: Episodes,
+    recipe: Recipe,
+    wanted: int,
+    width: int | None,
+    stop: Stop,
+    tell: Callable[[int], None] = lambda found: None,
+) -> Generator[None, None, Samples | None]:
+    """Play the episodes that the store lacks, and `tell` how many samples there are so far.
 
     Returns the first `wanted`, or fewer if the episodes run out; None if stopped.
     """
@@ -48,15 +56,34 @@ def collecting(
             missing, fresh = [one for one in coming if store.count(one) is None], 0
             for done in team.map(missing):
                 if done and isinstance(done[1], Ended):
-                    raise failure(episodes.program(missing[done[0]]), done[1])
+                    raise _failure(episodes.program(missing[done[0]]), done[1])
                 fresh += done[1] if done else 0
-                yield min(total + fresh, wanted)
+                tell(min(total + fresh, wanted))
+                yield
             if stop():
                 return None
     return Samples(store, counts)
 
 
-def failure(program: Program, ended: Ended) -> TargetError:
+def mapped(
+    work: Callable[[Program], Reply],
+    program: Callable[[int], Program],
+    count: int,
+    width: int | None,
+    stop: Stop,
+) -> Generator[None, None, list[Reply] | None]:
+    """Work on the first programs in parallel, and yield meanwhile. None if stopped."""
+    replies: dict[int, Reply] = {}
+    with Team(lambda place: work(program(place)), width=width, stop=stop) as team:
+        for done in team.map(range(count)):
+            if done and isinstance(done[1], Ended):
+                raise _failure(program(done[0]), done[1])
+            replies.update([done] if done else [])
+            yield
+    return [replies[place] for place in range(count)] if len(replies) == count else None
+
+
+def _failure(program: Program, ended: Ended) -> TargetError:
     said = ended.stderr.decode(errors="replace").strip()[-600:]
     return TargetError(f"SCIP failed on {program.name or 'an instance'}. {ended}\n{said}".strip())
 

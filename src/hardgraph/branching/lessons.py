@@ -69,7 +69,7 @@ class Epoch(Model):
     validation_top1: float
 
 
-class Standing(Model):
+class TrainState(Model):
     """How far training has come."""
 
     curve: tuple[Epoch, ...] = ()
@@ -78,6 +78,10 @@ class Standing(Model):
     validation: Tally = Tally()
     """Both are of the epoch under way."""
     finished: bool = False
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.curve or self.training.count)
 
 
 def best_weights(saved: bytes) -> Arrays:

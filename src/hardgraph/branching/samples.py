@@ -57,6 +57,8 @@ class Samples:
 
     def __init__(self, store: Store, counts: Sequence[int]) -> None:
         self._store, self._starts = store, np.cumsum([0, *counts])
+        self.episodes: list[int] = np.flatnonzero(counts).tolist()
+        """Those that gave any."""
 
     def __len__(self) -> int:
         return int(self._starts[-1])

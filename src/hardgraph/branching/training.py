@@ -1,4 +1,4 @@
-"""Teaching a network to choose as the expert did, a batch at a time, so that it can stop and go on."""
+"""Teaching a network to choose as the expert did, in steps between which it can be saved."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from torch import Tensor
 
 from hardgraph.branching.experts import best_of
 from hardgraph.branching.learner import Learner
-from hardgraph.branching.lessons import Epoch, Standing, Tally, TrainSettings
+from hardgraph.branching.lessons import Epoch, Tally, TrainSettings, TrainState
 from hardgraph.branching.samples import SCORES, Arrays, Samples
 from hardgraph.branching.tensors import repeatable
 from hardgraph.errors import InputError
@@ -28,7 +28,7 @@ _PADDING = -1e9
 
 
 class Trainer:
-    """All that `standing` does not say is in `save()`.
+    """All that `state` does not say is in `save()`.
 
     What is validated and kept is a running average of the weights that Adam moves.
     """
@@ -67,22 +67,22 @@ class Trainer:
         return safetensors.numpy.save({name: each.numpy(force=True) for name, each in tensors})
 
     @repeatable()
-    def step(self, standing: Standing, validation: Samples) -> Standing:
+    def step(self, state: TrainState, validation: Samples) -> TrainState:
         """Train on a batch, or validate one, or end the epoch."""
-        if standing.training.count < len(self._training):
-            return standing.model_copy(update={"training": self._train(standing)})
-        if standing.validation.count < len(validation):
-            tally = _measured(self._average, validation, standing.validation)
-            return standing.model_copy(update={"validation": tally})
-        return self._end_epoch(standing)
+        if state.training.count < len(self._training):
+            return state.model_copy(update={"training": self._train(state)})
+        if state.validation.count < len(validation):
+            tally = _measured(self._average, validation, state.validation)
+            return state.model_copy(update={"validation": tally})
+        return self._end_epoch(state)
 
     @repeatable()
     def test(self, samples: Samples, tally: Tally) -> Tally:
         """Add the next batch, as the best epoch's network does on it."""
         return _measured(self._best, samples, tally)
 
-    def _train(self, standing: Standing) -> Tally:
-        epoch, done = len(standing.curve), standing.training.count
+    def _train(self, state: TrainState) -> Tally:
+        epoch, done = len(state.curve), state.training.count
         order = np.random.default_rng([self._seed, epoch]).permutation(len(self._training))
         batch = self._training.take(order[done : done + self._settings.batch_size])
         with torch.random.fork_rng([]):
@@ -94,7 +94,7 @@ class Trainer:
         losses, tally = _judged(logits, batch)
         self._adam.zero_grad()
         (losses + soft_losses).mean().backward()
-        self._adam.param_groups[0]["lr"] = self._rate(standing)
+        self._adam.param_groups[0]["lr"] = self._rate(state)
         self._adam.step()
         steps = (epoch * len(self._training) + done) // self._settings.batch_size
         with torch.no_grad():
@@ -102,28 +102,28 @@ class Trainer:
                 self._average.parameters(), self._network.parameters(), strict=True
             ):
                 mean.lerp_(now, max(1 - _AVERAGED, 5 / (steps + 5)))
-        return standing.training + tally
+        return state.training + tally
 
-    def _rate(self, standing: Standing) -> float:
-        return self._settings.learning_rate * self._settings.decay**standing.decays
+    def _rate(self, state: TrainState) -> float:
+        return self._settings.learning_rate * self._settings.decay**state.decays
 
-    def _end_epoch(self, standing: Standing) -> Standing:
-        training, validation = standing.training.mean(), standing.validation.mean()
+    def _end_epoch(self, state: TrainState) -> TrainState:
+        training, validation = state.training.mean(), state.validation.mean()
         epoch = Epoch(
-            number=len(standing.curve) + 1,
-            learning_rate=self._rate(standing),
+            number=len(state.curve) + 1,
+            learning_rate=self._rate(state),
             training_loss=training.loss,
             training_top1=training.top1,
             validation_loss=validation.loss,
             validation_top1=validation.top1,
         )
-        curve = (*standing.curve, epoch)
+        curve = (*state.curve, epoch)
         stale = epoch.number - min(curve, key=lambda one: one.validation_loss).number
         if not stale:
             self._best.load_state_dict(self._average.state_dict())
-        return Standing(
+        return TrainState(
             curve=curve,
-            decays=standing.decays + (stale > 0 and stale % _DECAY_PATIENCE == 0),
+            decays=state.decays + (stale > 0 and stale % _DECAY_PATIENCE == 0),
             finished=stale == _PATIENCE or epoch.number == self._settings.epochs,
         )
 

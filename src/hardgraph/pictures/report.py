@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from hardgraph.errors import InputError
-from hardgraph.pictures import page
+from hardgraph.pictures import learn_report, page, tuning
 from hardgraph.pictures.canvas import ACCENT, BLUE, INK, Canvas
 from hardgraph.pictures.chart import Series, chart
 from hardgraph.pictures.drawing import MAX_VERTICES, drawing
@@ -250,5 +250,7 @@ _KINDS: dict[str, tuple[str, Callable[[Any], Iterator[Html]]]] = {
     "FeaturesResult": ("Features and hardness for {}", _features),
     "GrowthResult": ("How {} grows", _growth),
     "ShrinkResult": ("A shrunk graph for {}", _shrink),
+    "LearnResult": ("A branching rule for {}", learn_report.body),
     "SampleResult": ("Sampled graphs for {}", _sample),
+    "TuneResult": ("Tuning {}", tuning.body),
 }

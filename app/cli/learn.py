@@ -1,0 +1,110 @@
+"""`hardgraph learn`."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import click
+
+from hardgraph.app.cli.options import Fields, ModelCommand, Option, as_typed, options_from
+from hardgraph.app.cli.output import note, print_table, say
+from hardgraph.app.cli.saving import Files, check_out
+from hardgraph.app.cli.studying import deliver_study, run_study
+from hardgraph.branching.lessons import TrainSettings
+from hardgraph.errors import TargetError
+from hardgraph.formats.encoding import PROBLEMS
+from hardgraph.pictures.learn_report import summary, tables
+from hardgraph.tasks.learn import LearnRequest, LearnResult, prepare
+
+RULE = "rule.safetensors"
+
+_CHANGES: dict[str, Fields] = {
+    "test_on": {"metavar": "FAMILY[:SIZE]", "section": "Testing"},
+    **{name: {"section": "Testing"} for name in ("test_instances", "test_size")},
+    **{name: {"section": "Training"} for name in ("model", *TrainSettings.model_fields)},
+}
+_output = partial(click.option, cls=Option, section="Output")
+_folder = partial(_output, type=click.Path(path_type=Path), metavar="DIR")
+
+
+@click.command(cls=ModelCommand)
+@click.argument("instances", nargs=-1)
+@options_from(LearnRequest, "Samples", skip={"programs"}, changes=_CHANGES)
+@click.option(
+    "--problem",
+    cls=Option,
+    section="Samples",
+    type=click.Choice(PROBLEMS),
+    metavar="NAME",
+    help="What to solve on graphs. By default their search's problem, or else independent-set.",
+)
+@click.option(
+    "--parallel",
+    cls=Option,
+    section="Samples",
+    type=int,
+    metavar="N",
+    help="How many solves run at once. By default one for each core, up to 8.",
+)
+@_folder("--out", help=f"A new or empty folder for {RULE}, result.json and report.html.")
+@_folder(
+    "--work",
+    help="A folder that keeps the samples and the progress. The same command then goes on where "
+    "it was stopped, and one with other training options reuses the samples.",
+)
+@_output("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def learn(
+    instances: Sequence[str],
+    fields: Fields,
+    problem: str | None,
+    parallel: int | None,
+    out: Path | None,
+    work: Path | None,
+    as_json: bool,
+) -> None:
+    """Train a branching rule for SCIP by imitating an expert, and compare it with SCIP's own.
+
+    It learns from a family of random instances, or from INSTANCES: LP or MPS files, a folder of
+    them, graph files, or a search's folder. Ctrl-C ends early, and keeps the best rule so far.
+
+    \b
+    hardgraph learn --out rule
+    hardgraph learn --family auction --model gcnn --test-on set-cover
+    hardgraph learn my-programs/ --work samples --out rule
+    """
+    check_out(out, (), "")
+    if out and work and out.resolve() in (work.resolve(), *work.resolve().parents):
+        raise click.UsageError(
+            "--work must lie outside --out, which has to stay empty till the end."
+        )
+    with as_typed():
+        study = prepare(list(instances) or None, problem, fields, work, parallel)
+    result = run_study(study, _status)
+    if result.underway and work:
+        note("The same command goes on from here.")
+    deliver_study(result, show, files_of(result), out if result.rule else None, as_json)
+    if result.failure:
+        raise TargetError(result.failure)
+
+
+def _status(now: LearnResult) -> str:
+    if now.stage == "collecting":
+        return f"collecting, {now.evaluations:,} samples"
+    if now.stage == "training" and now.curve:
+        return f"training, epoch {len(now.curve) + 1}, top-1 {now.curve[-1].validation_top1:.1%}"
+    return now.stage
+
+
+def files_of(result: LearnResult) -> Files:
+    if rule := result.rule:
+        yield RULE, rule.data
+
+
+def show(result: LearnResult) -> None:
+    say(f"A branching rule for {result.target}.")
+    for table in tables(result):
+        say(f"\n{table.title}")
+        print_table(table.heads, table.rows, table.numbers)
+    say()
+    for place, sentence in enumerate(summary(result)):
+        say(sentence, bold=not place)

@@ -1,0 +1,213 @@
+"""Learning a branching rule for SCIP, by imitating an expert."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import monotonic
+from typing import Any, Self
+
+import numpy as np
+import safetensors.numpy
+from pydantic import ValidationError
+
+from hardgraph.branching.families import SIZES
+from hardgraph.errors import InputError
+from hardgraph.external.process import Process
+from hardgraph.extras import require
+from hardgraph.model import explain
+from hardgraph.pictures.numbers import counted
+from hardgraph.solvers.catalogue import TARGETS
+from hardgraph.target import Stop
+from hardgraph.tasks.folders import write_file
+from hardgraph.tasks.learn_request import LearnRequest
+from hardgraph.tasks.learn_result import LearnResult, Underway
+from hardgraph.tasks.learning import Learning, Stopped
+from hardgraph.tasks.programs import programs_of
+from hardgraph.tasks.request import Catalogue
+from hardgraph.tasks.study import BaseStudy
+
+__all__ = ["Learn", "LearnRequest", "LearnResult", "learn"]
+
+_PULSE = 0.2
+_SAVE_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Learn(BaseStudy[LearnRequest, LearnResult]):
+    work: Path | None = None
+    """A folder in which samples are kept and found again. By default, a temporary one."""
+    width: int | None = None
+    """How many solves run at once. By default one for each core, up to 8."""
+
+    @classmethod
+    def of(
+        cls,
+        request: LearnRequest,
+        catalogue: Catalogue = TARGETS,
+        work: Path | None = None,
+        width: int | None = None,
+    ) -> Self:
+        study = cls(request, work, width)
+        study.check()
+        return study
+
+    def check(self) -> None:
+        require("scip", "Learning to branch")
+        require("learn", "Learning to branch")
+
+    def steps(self, stop: Stop, saved: LearnResult | None = None) -> Iterator[LearnResult]:
+        result = saved or self._first()
+        if not result.underway:
+            yield result
+            return
+        if result.underway.training.begun and not result.weights:
+            raise InputError("This result has lost its weights, so it cannot go on.")
+        yield (result := result.model_copy(update={"stop_reason": None}))
+        with self._folder() as folder:
+            learning, due = Learning(self.request, result, folder, self.width, stop), 0.0
+            with suppress(Stopped), closing(learning.work()) as work:
+                for _ in work:
+                    if stop():
+                        break
+                    if monotonic() >= due:
+                        yield learning.result
+                        due = monotonic() + _PULSE
+        result = learning.result
+        yield result.model_copy(update={"stop_reason": result.stop_reason or "cancelled"})
+
+    def run(
+        self, watch: Callable[[LearnResult], None] | None = None, saved: LearnResult | None = None
+    ) -> LearnResult:
+        """With a work folder, it saves its place there, and goes on from the place it finds."""
+        if self.work is None:
+            return super().run(watch, saved)
+        digest = hashlib.sha256(self.request.model_dump_json().encode()).hexdigest()
+        file, due = self.work / f"progress-{digest[:16]}.safetensors", monotonic() + _SAVE_SECONDS
+
+        def keep(result: LearnResult) -> None:
+            nonlocal due
+            if monotonic() >= due:
+                _save_place(file, result)
+                due = monotonic() + _SAVE_SECONDS
+            if watch:
+                watch(result)
+
+        result = super().run(keep, saved or self._saved_place(file))
+        if result.underway:
+            _save_place(file, result)
+        else:
+            file.unlink(missing_ok=True)
+        return result
+
+    def _first(self) -> LearnResult:
+        request = self.request
+        return LearnResult(
+            target=request.family or counted(len(request.programs), "instance"),
+            unit="CPU seconds",
+            request=request.model_dump(mode="json"),
+            underway=Underway(probes=((),) * len(request.classes)),
+        )
+
+    def _saved_place(self, file: Path) -> LearnResult | None:
+        try:
+            parts = safetensors.numpy.load(file.read_bytes())
+            result = LearnResult.model_validate_json(parts["result"].tobytes())
+        except FileNotFoundError:
+            return None
+        except (safetensors.SafetensorError, KeyError, ValidationError):
+            raise InputError(f"{file} is damaged, or of another version. Remove it.") from None
+        changes = {"weights": parts["weights"].tobytes(), "request": self._first().request}
+        return result.model_copy(update=changes)
+
+    @contextmanager
+    def _folder(self) -> Iterator[Path]:
+        if self.work:
+            _make(self.work)
+            yield self.work
+            return
+        with (
+            TemporaryDirectory(prefix="hardgraph-") as name,
+            Process(["true"], scratch=Path(name)) as janitor,
+        ):
+            janitor.run()  # Its guard stays, and removes the folder even if we are killed.
+            yield Path(name)
+
+
+def _save_place(file: Path, result: LearnResult) -> None:
+    text = result.model_copy(update={"request": {}}).model_dump_json()  # It may be huge.
+    parts = {"result": text.encode(), "weights": result.weights}
+    arrays = {name: np.frombuffer(data, np.uint8) for name, data in parts.items()}
+    write_file(file, safetensors.numpy.save(arrays))
+
+
+def _make(work: Path) -> None:
+    try:
+        work.mkdir(parents=True, exist_ok=True)
+        TemporaryDirectory(dir=work).cleanup()
+    except OSError as error:
+        raise InputError(f"Cannot use {work} as a work folder: {error.strerror}.") from None
+
+
+def prepare(
+    instances: Any,
+    problem: str | None,
+    settings: Mapping[str, Any],
+    work: Path | None,
+    parallel: int | None,
+) -> Learn:
+    """Check a request. A work folder keeps a drawn seed, or a second try would start afresh."""
+    fields = dict(settings)
+    if parallel is not None and not 1 <= parallel <= 256:
+        raise InputError(f"parallel: Give a number from 1 to 256, not {parallel}.")
+    only = instances[0] if isinstance(instances, list) and len(instances) == 1 else instances
+    if isinstance(only, str) and only in SIZES and not Path(only).exists():
+        if fields.setdefault("family", only) != only:
+            raise InputError(f"family: You also named {only}. To test on it, give test_on.")
+    elif instances is not None:
+        fields["programs"] = programs_of(instances, problem)
+    file = work / "seed.txt" if work and fields.get("seed") is None else None
+    if file and file.is_file():
+        fields["seed"] = file.read_text(errors="replace").strip()
+    try:
+        study = Learn.of(LearnRequest.model_validate(fields), work=work, width=parallel)
+    except ValidationError as error:
+        raise InputError(explain(error, LearnRequest)) from None
+    if problem and not any(one.problem == problem for one in study.request.programs):
+        raise InputError("The problem is for graphs of your own, and you gave none.")
+    if file:
+        _make(file.parent)
+        write_file(file, f"{study.request.seed}\n".encode())
+    return study
+
+
+def learn(
+    instances: Any = None,
+    /,
+    *,
+    problem: str | None = None,
+    work: str | os.PathLike[str] | None = None,
+    parallel: int | None = None,
+    saved: LearnResult | None = None,
+    progress: Callable[[LearnResult], None] | None = None,
+    **settings: Any,
+) -> LearnResult:
+    """Train a branching rule for SCIP, and compare it with SCIP's own. It is `result.rule`.
+
+    The instances are a family's name, LP or MPS files, a folder of them, or graphs on which to
+    solve `problem`, such as a search's result. The settings are the fields of `LearnRequest`.
+    `work` is a folder that keeps the samples and the progress. Ctrl-C returns what there is, and
+    `learn(saved=result)` goes on from it.
+    """
+    folder, given = None if work is None else Path(work), instances is not None or settings
+    if saved:
+        settings = {"seed": saved.request["seed"], **settings} if given else saved.request
+    study = prepare(instances, problem, settings, folder, parallel)
+    if saved and saved.request != study.request.model_dump(mode="json"):
+        raise InputError("saved: It comes from other settings or instances.")
+    return study.run(progress, saved)
