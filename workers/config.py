@@ -7,9 +7,9 @@ from platformdirs import user_data_path
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
 from hardgraph.errors import HardgraphError, InputError
-from hardgraph.external.targets_file import load
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.tasks.request import Catalogue
+from hardgraph.tasks.targets_file import load
 
 
 class WorkerConfig(BaseModel):

@@ -7,13 +7,13 @@ import click
 
 from hardgraph.app.cli.options import Fields, Function, Option, blaming, options_from, validated
 from hardgraph.errors import InputError
-from hardgraph.external import targets_file
 from hardgraph.external.base import External
 from hardgraph.external.command import Command
 from hardgraph.external.function import Function as PythonFunction
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.solvers.counted import Counted
 from hardgraph.target import Target
+from hardgraph.tasks import targets_file
 from hardgraph.tasks.request import Catalogue, TargetRequest, configured, look_up
 
 _TARGET, _OWN = "Target", "Your own solver"
@@ -107,6 +107,11 @@ def select(name: str | None, fields: Fields) -> Selection:
     catalogue = TARGETS
     if "targets" in fields:
         catalogue = {**TARGETS, **targets_file.load(fields["targets"])}
+    if name is not None and name.endswith(".toml"):
+        own = targets_file.load(name)
+        if len(own) > 1:
+            raise InputError(f"{name} has several targets. Give --targets {name} and one's name.")
+        catalogue, name = {**catalogue, **own}, next(iter(own))
     if (name is not None) + ("command" in fields) + ("function" in fields) != 1:
         raise click.UsageError(
             "Give exactly one of TARGET, --command and --function. A command with arguments "

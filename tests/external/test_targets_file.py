@@ -2,7 +2,7 @@ import pytest
 
 from hardgraph import Graph
 from hardgraph.errors import InputError
-from hardgraph.external.targets_file import load
+from hardgraph.tasks.targets_file import load
 
 TARGETS = """
 [lines]

@@ -11,12 +11,14 @@ import importlib.util
 import json
 import os
 import pkgutil
+import signal
 import struct
 import sys
 import time
 import traceback
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial, reduce
 from mmap import mmap
 from pathlib import Path
@@ -50,9 +52,9 @@ def main(target: Function, n: int, progress: mmap) -> None:
             unsent = unsent[os.write(replies, unsent) :]
 
     try:
-        caller = _Caller(target, _load(target), n, progress, partial(say, ""))
+        caller = Caller(target, load(target), n, progress, partial(say, ""))
     except BaseException as error:
-        say(json.dumps(_explain(error)))
+        say(json.dumps(explain(error)))
         return
     say("null")
     pid = os.getpid()
@@ -67,7 +69,7 @@ def main(target: Function, n: int, progress: mmap) -> None:
             say(json.dumps(fields))
 
 
-def _load(target: Function) -> Any:
+def load(target: Function) -> Any:
     os.chdir(target.directory or ".")
     if callable(target.function):
         return target.function
@@ -93,7 +95,7 @@ def _import_file(path: Path) -> Any:
     return module
 
 
-def _explain(error: BaseException) -> str:
+def explain(error: BaseException) -> str:
     """The exception on the first line, and then the user's part of its traceback."""
     report = traceback.TracebackException.from_exception(error)
     plumbing = str(Path(__file__).parent), "<frozen importlib", pkgutil.__file__, importlib.__file__
@@ -125,7 +127,7 @@ def _upper(n: int) -> NDArray[np.bool_]:
     return np.triu(np.ones((n, 64 * words(n)), np.bool_), 1).ravel()
 
 
-class _Caller:
+class Caller:
     def __init__(
         self,
         target: Function,
@@ -135,7 +137,10 @@ class _Caller:
         again: Callable[[], None],
     ) -> None:
         self._target, self._n, self._again = target, n, again
-        self._function = partial(function, **target.arguments)
+        self._function = function
+        self.arguments = target.arguments
+        self.seconds: float | None = None
+        """If it is timed, the CPU time at which a call is abandoned."""
         self._build = _to_networkx if target.takes == "networkx" else Graph.from_rows
         self._counter = StepCounter(partial(NUMBER.pack_into, progress, 0))
         # What `functools.cache` kept from earlier graphs would make this one look easy.
@@ -165,6 +170,8 @@ class _Caller:
             value, hardness = self._call(graph, cap)
             reply = self._read(value)
         except OverCap:
+            if not counts:
+                return [0, Outcome.ABANDONED, None, None, None, ""]
             reply, hardness = Reply(0, None), 0
         except Unreadable as error:
             return [0, Outcome.CRASHED, None, None, None, printable(str(error))]
@@ -172,7 +179,7 @@ class _Caller:
             return [0, Outcome.LIMIT, None, None, None, "out of memory"]
         except BaseException as error:
             if not counts or self._counter.steps() <= cap:
-                return [0, Outcome.CRASHED, None, None, None, _explain(error)]
+                return [0, Outcome.CRASHED, None, None, None, explain(error)]
         cost = self._counter.steps() if counts else None
         if cost is not None and cost > cap:
             return [0, Outcome.ABANDONED, None, None, cost, ""]
@@ -193,9 +200,10 @@ class _Caller:
         if measure == "value":
             return self._run(graph)[0], 0
         if measure == "cpu-time":
-            start = _cpu_time()
-            value = self._run(graph)[0]
-            return value, _cpu_time() - start
+            with _at_most(self.seconds if self._warm else None):
+                start = cpu_time()
+                value = self._run(graph)[0]
+                return value, cpu_time() - start
         if measure == "peak-memory":
             gc.collect()
             tracemalloc.start()
@@ -216,7 +224,7 @@ class _Caller:
 
     def _run(self, graph: Any) -> tuple[Any, int | None, int]:
         """Call the function and exhaust a generator: its value, outputs and longest delay."""
-        value = self._function(graph)
+        value = self._function(graph, **self.arguments)
         if not hasattr(value, "__next__"):
             return value, None, 0
         kept, outputs, delay, last = [], 0, 0, 0
@@ -234,6 +242,21 @@ class _Caller:
         return value, outputs, max(delay, steps() - last)
 
 
-def _cpu_time() -> float:
+@contextmanager
+def _at_most(seconds: float | None) -> Iterator[None]:
+    def interrupt(*_: object) -> None:
+        raise OverCap
+
+    if seconds:
+        signal.signal(signal.SIGPROF, interrupt)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        if seconds:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def cpu_time() -> float:
     children = os.times()
     return time.process_time() + children.children_user + children.children_system

@@ -31,6 +31,9 @@ Measure = Literal["value", "cpu-time", "peak-memory"]
 _Measuring: TypeAlias = Callable[[bytes], Measurement | None]
 """Measures a graph that is already written out; None if stopped."""
 
+Running: TypeAlias = Callable[[int, bytes, Sequence[str], float | None], Measurement | None]
+"""Likewise, given its size, its text, the program's arguments and the most CPU seconds."""
+
 FILE = "{file}"
 
 _UNITS: dict[Measure, str] = {
@@ -162,13 +165,23 @@ class Command(External):
 
     @contextmanager
     def _process_each(self, n: int, stop: Stop) -> Iterator[_Measuring]:
-        def measure(text: bytes) -> Measurement | None:
+        with self.running(stop) as run:
+            yield lambda text: run(n, text, self.argv[1:], None)
+
+    @contextmanager
+    def running(self, stop: Stop) -> Iterator[Running]:
+        """Get ready to run the program once for each graph, with any arguments."""
+
+        def run(
+            n: int, text: bytes, arguments: Sequence[str], cpu: float | None
+        ) -> Measurement | None:
             # Truncating to nothing first would make ext4 write each graph to the disk.
             with io.FileIO(os.open(file, os.O_WRONLY | os.O_CREAT, 0o600), "w") as stream:
                 if stream.write(text) < len(text):
                     raise TargetError(f"There is no room for the graph in {scratch}.")
                 stream.truncate(len(text))
-            ended = process.run(self.timeout)
+            process.start([word.replace(FILE, str(file)) for word in arguments])
+            ended = process.run(self.timeout, cpu)
             if ended.reason == "stopped":
                 return None
             used = ended.peak if self.measured == "peak-memory" else ended.cpu
@@ -179,7 +192,7 @@ class Command(External):
         with TemporaryDirectory(prefix="hardgraph-") as scratch:
             file = Path(scratch, f"graph{formats.FORMATS[self.format].suffix}")
             with Process(
-                [word.replace(FILE, str(file)) for word in self.argv],
+                self.argv[:1],
                 stop=stop,
                 memory=self.memory,
                 directory=self.directory,
@@ -187,7 +200,7 @@ class Command(External):
                 scratch=Path(scratch),
                 small_peak=self.measured == "peak-memory",
             ) as process:
-                yield measure
+                yield run
 
     @contextmanager
     def _one_process(self, n: int, stop: Stop) -> Iterator[_Measuring]:

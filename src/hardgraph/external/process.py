@@ -169,14 +169,14 @@ class Process:
         self.replies += 1
         return reply
 
-    def run(self, timeout: float | None = None) -> Ended:
-        """Run the process to its end."""
+    def run(self, timeout: float | None = None, cpu: float | None = None) -> Ended:
+        """Run the process to its end. Using `cpu` seconds of CPU time is a timeout too."""
         self.start()
         # Most runs are quick and print little, so one wake-up is enough.
         if self._reports.poll(1000 * _QUICK):
             return self._end("exited")
         try:
-            self._wait(None, timeout and timeout - _QUICK)
+            self._wait(None, timeout and timeout - _QUICK, cpu)
         except Ended as ended:
             return ended.with_traceback(None)
         raise AssertionError("Without a terminator there is no reply.")
@@ -236,7 +236,9 @@ class Process:
             self._poll.unregister(self._stdin)
         self._unsent = data
 
-    def _wait(self, terminator: bytes | None, timeout: float | None) -> int:
+    def _wait(
+        self, terminator: bytes | None, timeout: float | None, cpu: float | None = None
+    ) -> int:
         """Pump the pipes until the terminator comes, and return its place."""
         left = float("inf") if timeout is None else timeout
         then = time.monotonic()
@@ -244,7 +246,8 @@ class Process:
         while not stopped:
             # One last look after a stop keeps the replies that had already been written.
             seen, over, stopped = len(self._out), False, self.stop()
-            ready = self._poll.poll(0 if stopped else 1000 * min(_TICK, max(left, 0)))
+            spare = left if cpu is None else min(left, cpu - self.cpu_time())
+            ready = self._poll.poll(0 if stopped else 1000 * min(_TICK, max(spare, 0)))
             for fd, _ in ready:
                 if fd == self._stdin:
                     self._send(self._unsent)
@@ -260,7 +263,7 @@ class Process:
                 raise self._end("output")
             if over and len(self._out) == seen:
                 raise self._end("exited")
-            if left <= 0 and not over:
+            if spare <= 0 and not over:
                 raise self._end("timeout")
             # While we were suspended the solver may have been waiting for us: don't charge it.
             now = time.monotonic()

@@ -15,6 +15,7 @@ from functools import partial
 from typing import Any, Self, TypeAlias
 
 from hardgraph import errors
+from hardgraph.external.base import crash
 from hardgraph.external.process import Ended, Process
 from hardgraph.external.threads import Threads, default_width
 from hardgraph.target import Stop, never
@@ -38,6 +39,7 @@ class Team:
     [(0, 9), (1, 16)]
 
     Args:
+        prepare: called in each fresh child before its first order, and outside any timeout.
         width: the most children. By default one for each core, up to 8.
         memory: the megabytes that a child and its descendants may add to what was forked.
     """
@@ -46,12 +48,13 @@ class Team:
         self,
         work: Callable[[Any], Any],
         *,
+        prepare: Callable[[], None] = lambda: None,
         width: int | None = None,
         stop: Stop = never,
         memory: float | None = None,
     ) -> None:
         self.width = width or default_width()
-        self._work, self._memory = work, memory
+        self._main, self._memory = partial(_serve, prepare, work), memory
         self._resources = ExitStack()
         self._threads = Threads(self.width, stop)
         self._children: list[Process] = []
@@ -72,8 +75,7 @@ class Team:
         It returns early once stopped. Exhaust or close it before the next call.
         """
         while len(self._children) < min(self.width, len(orders)):
-            main = partial(_serve, self._work)
-            child = Process(main, stop=self._threads.stop, memory=self._memory)
+            child = Process(self._main, stop=self._threads.stop, memory=self._memory)
             self._children.append(self._resources.enter_context(child))
             child.start()  # Here, since a fork from a thread may inherit a lock that is held.
         waiting = deque(enumerate(orders))
@@ -91,14 +93,15 @@ class Team:
             request = json.dumps([order for _, order in share]).encode() + b"\n"
             start, size = time.perf_counter(), len(share)
             try:
+                if not child.replies:
+                    _await_start(child)
+                    start = time.perf_counter()
                 while share:
-                    (place, order), used = share[0], child.replies > 0
+                    (place, order), used = share[0], child.replies > 1
                     # Waking for each quick reply would take longer than the work does.
                     nap = 0.8 * len(share) * self._pace if len(share) > 2 else 0
                     line = child.ask(request, timeout=limit(order), nap=min(nap, _SHARE_SECONDS))
-                    error, reply = json.loads(line.decode())
-                    if error:
-                        raise getattr(errors, error, errors.HardgraphError)(reply)
+                    reply = _unpacked(line)
                     request = b""
                     share.popleft()
                     yield place, reply
@@ -122,23 +125,45 @@ class Team:
         return share
 
 
-def _serve(work: Callable[[Any], Any]) -> None:
+def _await_start(child: Process) -> None:
+    try:
+        _unpacked(child.ask(b""))
+    except Ended as ended:
+        if ended.reason == "stopped":
+            raise
+        cause = crash(str(ended), stderr=ended.stderr).detail
+        raise errors.TargetError(f"The solver's process did not start. {cause}") from None
+
+
+def _unpacked(line: bytes) -> Any:
+    error, reply = json.loads(line.decode())
+    if error:
+        raise getattr(errors, error, errors.HardgraphError)(reply)
+    return reply
+
+
+def _serve(prepare: Callable[[], None], work: Callable[[Any], Any]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     settle_in()
     pid = os.getpid()
-    for request in requests:
-        for order in json.loads(request):
-            try:
-                line = json.dumps([None, work(order)])
-            except errors.HardgraphError as error:
-                line = json.dumps([type(error).__name__, str(error)])
-            except BaseException:
-                traceback.print_exc()
-                return
-            if os.getpid() != pid:  # The work forked, and both halves returned.
-                return
-            replies.write(line.encode() + b"\n")
-            replies.flush()
+
+    def answer(function: Callable[..., Any], *order: Any) -> None:
+        try:
+            line = json.dumps([None, function(*order)])
+        except errors.HardgraphError as error:
+            line = json.dumps([type(error).__name__, str(error)])
+        if os.getpid() != pid:  # The work forked, and both halves returned.
+            os._exit(0)
+        replies.write(line.encode() + b"\n")
+        replies.flush()
+
+    try:
+        answer(prepare)
+        for request in requests:
+            for order in json.loads(request):
+                answer(work, order)
+    except BaseException:
+        traceback.print_exc()
 
 
 def settle_in() -> None:

@@ -1,0 +1,163 @@
+"""`hardgraph tune`."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hardgraph.app.cli.options import Fields, ModelCommand, Option, as_typed, options_from
+from hardgraph.app.cli.output import note, print_table, say
+from hardgraph.app.cli.progress import progress_bar
+from hardgraph.app.cli.reading import from_option
+from hardgraph.app.cli.resuming import Autosave
+from hardgraph.app.cli.saving import Files, check_out
+from hardgraph.app.cli.selection import target_options
+from hardgraph.app.cli.studying import TARGET_FIELDS, deliver_study
+from hardgraph.app.cli.tune_setup import set_up
+from hardgraph.formats import Format
+from hardgraph.mip.settings import ScipSettings
+from hardgraph.pictures import tuning
+from hardgraph.pictures.numbers import counted, roughly
+from hardgraph.tasks import targets_file
+from hardgraph.tasks.tune import TuneRequest, TuneResult
+from hardgraph.tuning.methods import METHODS
+from hardgraph.tuning.runners.scip import settings_file
+from hardgraph.tuning.runners.subject import Graphless
+
+_FROM_FILES = {"space", "graphs", "test_graphs", "programs", "test_programs", "starts"}
+_CHANGES: dict[str, Fields] = {
+    "method": {
+        "metavar": "NAME[,KEY=VALUE]...",
+        "help": f"How to tune. One of: {', '.join(METHODS)}. "
+        f"[default: {TuneRequest.model_fields['method'].default.name}]",
+    },
+    "deterministic": {"flag": "--deterministic/--noisy", "is_flag": True, "metavar": None},
+}
+_SHOWN_LINES = 8
+
+
+def _input(flag: str, metavar: str | None, help: str, **settings: Any) -> Callable[..., Any]:
+    name = flag.removeprefix("--").replace("-", "_")
+    settings |= {"section": "What to tune", "path": f"inputs.{name}", "metavar": metavar}
+    return click.option(flag, f"input_{name}", cls=Option, help=help, **settings)
+
+
+@click.command(cls=ModelCommand)
+@click.argument("arguments", metavar="[TARGET] [FILE]...", nargs=-1)
+@_input(
+    "--instances",
+    "PATH",
+    "Training instances, as each FILE is: a file, a folder or a search's folder. For --runner, a "
+    "folder or a file that lists them.",
+    multiple=True,
+)
+@_input("--test", "PATH", "Likewise, instances to test the winner on.", multiple=True)
+@_input("--parameters", "FILE", "The parameters to tune: irace's parameters.txt, or PCS.")
+@_input("--forbidden", "FILE", "irace 3's file of forbidden combinations.")
+@_input("--configurations", "FILE", "A table of configurations to try first, as irace takes it.")
+@_input("--runner", "PROGRAM", "A target runner for irace, in place of a TARGET.")
+@_input(
+    "--capping", None, "The runner's cost is its time, and it stops at its bound.", is_flag=True
+)
+@_input("--scenario", "FILE", "irace's scenario.txt. Options given here win over it.")
+@options_from(TuneRequest, "Tuning", skip=TARGET_FIELDS | _FROM_FILES, changes=_CHANGES)
+@click.option(
+    "--resume",
+    cls=Option,
+    section="Tuning",
+    is_flag=True,
+    help="Go on from where the same command was interrupted or killed.",
+)
+@click.option(
+    "--out",
+    cls=Option,
+    section="Output",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="A new or empty folder for the winner as a target, result.json and report.html.",
+)
+@click.option(
+    "--json",
+    "as_json",
+    cls=Option,
+    section="Output",
+    is_flag=True,
+    help="Print the result as JSON.",
+)
+@target_options
+@from_option
+def tune(
+    arguments: tuple[str, ...],
+    fields: Fields,
+    source_format: Format | None,
+    resume: bool,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Find the parameters with which a solver does best, and test them against its default.
+
+    Those given with --set are held fixed. Ctrl-C ends early, and keeps the best so far.
+
+    \b
+    hardgraph tune 3-coloring/configurable hard/ --out tuned/
+    hardgraph tune mip/scip models/ --cutoff 20 --time-budget 3600
+    hardgraph tune --command ./solver --measure cpu-time --parameters solver.pcs graphs/
+    hardgraph tune --parameters parameters.txt --runner ./target-runner --instances DIR
+    """
+    with as_typed():
+        prepare = set_up(arguments, fields, source_format)
+        study = prepare({})
+        identity = study.heading["request"] | {"seed": fields.get("seed")}
+        autosave = Autosave(TuneResult, [identity, study.digest])
+        if saved := autosave.resume() if resume else None:
+            study = prepare({"seed": saved.request["seed"]})
+    if not resume and autosave.earlier():
+        note("Starting afresh. To go on with this command's unfinished run instead, add --resume.")
+    if not (saved and out and (out / "result.json").exists()):  # Then it is saved beside that.
+        check_out(out, (), study.request.problem)
+
+    def watch(now: TuneResult) -> None:
+        autosave.watch(now)
+        best = "" if now.training_cost is None else f", best {roughly(now.training_cost)}"
+        advance(int(1000 * now.share_done), f"{counted(now.evaluations, 'trial')}{best}")
+
+    with as_typed(), progress_bar(1000) as advance:
+        result = study.run(watch, saved)
+    if result.underway and result.evaluations:
+        autosave.save(result)
+        note("To go on, run the same command with --resume.")
+    deliver_study(result, show, files_of(result), out, as_json)
+    autosave.discard()
+
+
+def files_of(result: TuneResult) -> Files:
+    if result.best is None:
+        return
+    if result.switches is not None:
+        yield "switches.txt", f"{shlex.join(result.switches)}\n".encode()
+    if "runner" not in result.request["parameters"]:
+        if not isinstance(tuned := result.tuned, Graphless):
+            yield "target.toml", targets_file.table("tuned", tuned).encode()
+        if isinstance(tuned, ScipSettings):
+            yield "scip.set", settings_file(tuned).encode()
+    if canvas := tuning.scatter(result):
+        yield "scatter.svg", canvas.svg().encode()
+
+
+def show(result: TuneResult) -> None:
+    say(f"{result.target}." + f" Cost: {result.unit}." * (result.unit != "cost") + "\n")
+    if result.best is not None:
+        table = tuning.winner_table(result)
+        print_table(table.heads, table.rows)
+        say(f"\nAs switches: {shlex.join(result.switches)}\n" if result.switches else "")
+    if result.crashes:
+        say(f"{counted(result.crash_count, 'trial')} failed.", fg="red", bold=True)
+        for crash in tuning.notable_crashes(result):
+            say(tuning.blame(crash))
+            for line in crash.detail.split("\n")[:_SHOWN_LINES]:
+                say(f"  {line}", dim=True)
+        say()
+    for place, sentence in enumerate(result.summary):
+        say(sentence, bold=place == 0)

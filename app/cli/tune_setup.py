@@ -1,0 +1,131 @@
+"""From the options and files of `hardgraph tune` to its study."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hardgraph.app.cli.options import Fields, blaming, merged, validated
+from hardgraph.app.cli.selection import OWN_CODE, names_own_solver, select
+from hardgraph.app.cli.studying import TARGET_FIELDS
+from hardgraph.app.cli.values import read_value
+from hardgraph.errors import InputError
+from hardgraph.external.base import External
+from hardgraph.formats import Format
+from hardgraph.target import Target
+from hardgraph.tasks.request import configured
+from hardgraph.tasks.tune import Instances, Tune
+from hardgraph.tasks.tune_inputs import gathered, prepare
+from hardgraph.tasks.tune_request import ON_PROGRAMS
+from hardgraph.tuning.declared import space_of
+from hardgraph.tuning.parameter_files import read_configurations, read_space
+from hardgraph.tuning.runners.irace import TargetRunner, read_instances
+from hardgraph.tuning.runners.scenario import read_scenario
+from hardgraph.tuning.runners.scip import ScipOnPrograms
+from hardgraph.tuning.space import Space
+
+# Where each of irace's options goes among the command's fields.
+_SCENARIO = {
+    "parameterFile": "inputs.parameters",
+    "forbiddenFile": "inputs.forbidden",
+    "configurationsFile": "inputs.configurations",
+    "targetRunner": "inputs.runner",
+    "capping": "inputs.capping",
+    "digits": "inputs.digits",
+    "targetRunnerLauncher": "parameters.launcher",
+    "targetRunnerTimeout": "parameters.timeout",
+    "execDir": "parameters.directory",
+    "boundDigits": "parameters.bound_digits",
+    "parallel": "parameters.parallel",
+    "maxExperiments": "budget",
+    "maxTime": "time_budget",
+    "boundMax": "cutoff",
+    "deterministic": "deterministic",
+    "seed": "seed",
+}
+
+
+def set_up(
+    arguments: Sequence[str], fields: Fields, format: Format | None
+) -> Callable[[Fields], Tune]:
+    """Read the files once, and give a function from any further settings to the study."""
+    scenario: Fields = {}
+    if file := fields.get("inputs", {}).get("scenario"):
+        scenario = read_scenario(Path(file))
+        fields = merged(_scenario_fields(scenario), fields)
+    inputs, parameters = fields.get("inputs", {}), dict(fields.get("parameters", {}))
+    if "objective" in fields:
+        raise InputError(
+            "objective: tuning takes none, as it makes the target's own hardness small."
+        )
+    width = parameters.pop("parallel", None)
+    if not isinstance(width, int | None):
+        raise InputError("parameters.parallel: Expected a whole number.")
+    space = _space(inputs, parameters)
+    files = list(arguments)
+    target = _target(files, fields | {"parameters": parameters}, inputs)
+    if space is None and isinstance(target, TargetRunner | External):
+        raise click.UsageError("Give --parameters: a file that says what the solver's are.")
+
+    def read(paths: Sequence[str], role: str) -> list[Any]:
+        if paths:
+            return [one for path in paths for one in gathered(target, Path(path), format)]
+        folder, listed = (scenario.get(f"{role}Instances{kind}") for kind in ("Dir", "File"))
+        return read_instances(path, folder) if (path := listed or folder) else []
+
+    train = read([*files, *inputs.get("instances", ())], "train")
+    if not train:
+        raise click.UsageError("Give --instances to tune on.")
+    instances = Instances(train, read(inputs.get("test", ()), "test"))
+    settings = {k: v for k, v in fields.items() if k not in {"inputs", *TARGET_FIELDS, *OWN_CODE}}
+    if table := inputs.get("configurations"):
+        settings["starts"] = read_configurations(table, space or space_of(target))
+    return lambda more: prepare(target, space, instances, settings | more, width)
+
+
+def _scenario_fields(scenario: Fields) -> Fields:
+    fields: Fields = {"inputs": {}, "parameters": {}}
+    for option, place in _SCENARIO.items():
+        # To irace, 0 mostly means that an option is not set.
+        if (value := scenario.get(option)) or (value == 0 and option in ("seed", "digits")):
+            group, _, name = place.rpartition(".")
+            fields.get(group, fields)[name] = value
+    if scenario.get("capping") and scenario.get("boundPar", 1) > 1:
+        fields["cost"] = "par10"
+    return fields
+
+
+def _space(inputs: Fields, parameters: Fields) -> Space | None:
+    """The space in the user's file. Its parameters that `--set` names are moved into it."""
+    if "parameters" not in inputs:
+        if "forbidden" in inputs:
+            raise click.UsageError("--forbidden goes with --parameters.")
+        return None
+    digits = {"digits": inputs["digits"]} if "digits" in inputs else {}
+    space = read_space(inputs["parameters"], forbidden=inputs.get("forbidden"), **digits)
+    names = {one.name.replace("-", "_"): one.name for one in space.parameters}
+    held = {names[key]: parameters.pop(key) for key in names.keys() & parameters.keys()}
+    for name, value in held.items():  # `--set` has read such words as none and yes as values.
+        meant = (one for one in space.parameter(name).choices if read_value(str(one)) is value)
+        held[name] = next(meant, value)
+    with blaming("--set"):
+        return space.fixing(held)
+
+
+def _target(files: list[str], fields: Fields, inputs: Fields) -> Target:
+    """The solver, whose name is taken off the files if it is among them."""
+    if "runner" in inputs:
+        if names_own_solver(fields):
+            raise click.UsageError("Give only one of --runner, --command and --function.")
+        given = {"runner": str(inputs["runner"]), "capping": bool(inputs.get("capping"))}
+        runner: Target = validated(TargetRunner, given | fields["parameters"], "parameters")
+        return runner
+    if inputs.get("capping"):
+        raise click.UsageError("--capping is for --runner. Other solvers are capped unasked.")
+    name = files.pop(0) if files and not names_own_solver(fields) else None
+    if name is None and not names_own_solver(fields):
+        raise click.UsageError("Give one of TARGET, --command, --function and --runner.")
+    if name in ON_PROGRAMS:
+        return configured(ScipOnPrograms(), fields["parameters"])
+    return select(name, fields).target

@@ -1,0 +1,141 @@
+"""`hardgraph.tune`: a tuning from the things that Python users have at hand."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from hardgraph.errors import InputError
+from hardgraph.external.function import Function
+from hardgraph.formats import Format
+from hardgraph.graph import Graph
+from hardgraph.mip.program import Program
+from hardgraph.target import Target
+from hardgraph.tasks.export import MANIFEST
+from hardgraph.tasks.functions import checked
+from hardgraph.tasks.hard_set import named_graphs, read_named
+from hardgraph.tasks.request import as_target, configured
+from hardgraph.tasks.tune import Instances, Tune
+from hardgraph.tasks.tune_request import ON_PROGRAMS, TuneRequest, TuneResult
+from hardgraph.tuning.declared import as_space
+from hardgraph.tuning.runners.irace import TargetRunner, files_in, read_instances
+from hardgraph.tuning.runners.plain import CostFunction, takes_trials
+from hardgraph.tuning.runners.scip import ScipOnPrograms
+from hardgraph.tuning.space import Space
+
+
+def tune(
+    target: str | Target | Callable[..., Any],
+    /,
+    instances: Any = None,
+    *,
+    space: Any = None,
+    test: Any = None,
+    parameters: Mapping[str, Any] | None = None,
+    forbidden: Iterable[str | Mapping[str, Any]] = (),
+    parallel: int | None = None,
+    progress: Callable[[TuneResult], None] | None = None,
+    saved: TuneResult | None = None,
+    **settings: Any,
+) -> TuneResult:
+    """Find the parameters with which a solver does best, and compare them with its default.
+
+    The target is any that `search` takes, "mip/scip" for LP and MPS files, a `TargetRunner`, or
+    a function of `(configuration, instance, seed)` that returns a cost. `instances` and `test` are
+    files, folders, graphs or a search's result; for such a function, any objects or none. `space`
+    is a dictionary or a parameter file, and `parameters` are held fixed. The settings are the
+    fields of `TuneRequest`. Ctrl-C returns what was found, which goes on when given as `saved`.
+
+    >>> def cost(configuration, instance, seed):
+    ...     return abs(configuration["size"] - 7)
+    >>> tune(cost, space={"size": (1, 12)}, budget=200, seed=1).best
+    {'size': 7}
+    """
+    known = None if space is None else as_space(space, forbidden)
+    names = {parameter.name for parameter in known.parameters} if known else set()
+    if isinstance(target, str) and target in ON_PROGRAMS:
+        target = ScipOnPrograms()
+    elif callable(target) and takes_trials(target, names):
+        target = CostFunction(function=target)
+    chosen, free = as_target(target), dict(parameters or {})
+    if known:
+        known = known.fixing({name: free.pop(name) for name in names & free.keys()})
+    chosen = configured(chosen, free)
+    if forbidden and not known:
+        known = as_space(chosen, forbidden)
+    if saved:
+        settings.setdefault("seed", saved.request["seed"])
+    train = [None] if instances is None and isinstance(chosen, CostFunction) else instances
+    given = Instances(gathered(chosen, train), gathered(chosen, test))
+    study = prepare(chosen, known, given, settings, parallel)
+    if saved and saved.request != study.heading["request"]:
+        raise InputError("saved: it is from a tuning with other settings or instances.")
+    return study.run(progress, saved)
+
+
+def prepare(
+    target: Target,
+    space: Space | None,
+    instances: Instances,
+    fields: Mapping[str, Any],
+    width: int | None = None,
+) -> Tune:
+    """Check a tuning of any target. Graphs go into the request, so that it can be repeated."""
+    if width is not None and not 1 <= width <= 256:
+        raise InputError(f"parallel: give a number from 1 to 256, not {width}.")
+    fields, local = {**fields, "space": space}, None
+    if isinstance(target, TargetRunner) and fields.get("cost") == "par10":
+        target = configured(target, {"capping": True})
+    if isinstance(target, TargetRunner | CostFunction | ScipOnPrograms):
+        local = instances
+    else:
+        for name, graphs in zip(("graphs", "test_graphs"), instances, strict=True):
+            fields.setdefault(name, [graph.graph6 for graph in graphs])
+    if isinstance(target, Function | CostFunction) and space is None:
+        raise InputError("space: say which parameters the function has, and what they may be.")
+    return Tune.of(checked(TuneRequest, target, fields), target=target, local=local, width=width)
+
+
+def gathered(target: Target, given: Any, format: Format | None = None) -> list[Any]:
+    """The instances in a path, a list or a result, in the form that the target takes."""
+    if given is None:
+        return []
+    is_path = isinstance(given, str | os.PathLike)
+    if isinstance(target, CostFunction):
+        if is_path:
+            return files_in(Path(given)) if Path(given).is_dir() else [given]
+        return list(given)
+    if isinstance(target, TargetRunner):
+        if is_path:
+            return read_instances(Path(given))
+        return [tuple(map(str, one)) if isinstance(one, tuple) else (str(one),) for one in given]
+    if isinstance(given, list | tuple):
+        return [one for part in given for one in gathered(target, part, format)]
+    if isinstance(target, ScipOnPrograms):
+        return _programs(given)
+    return _graphs(given, format)
+
+
+def _programs(given: Any) -> list[Program]:
+    if isinstance(given, Program):
+        return [given]
+    if not isinstance(given, str | os.PathLike):
+        return [program for one in given for program in _programs(one)]
+    return [Program.of_file(file) for file in _files(Path(given))]
+
+
+def _graphs(given: Any, format: Format | None) -> list[Graph]:
+    if not isinstance(given, str | os.PathLike) or not os.path.exists(given):  # noqa: PTH110
+        return [graph for _, graph in named_graphs(given)]
+    path = Path(given)
+    files = [path] if (path / MANIFEST).exists() else _files(path)
+    # A folder may hold the folders of several searches, whose other files are no graphs.
+    searches = {file.parent for file in files if file.name == MANIFEST}
+    files = [*sorted(searches), *(file for file in files if searches.isdisjoint(file.parents))]
+    return [graph for file in files for _, graph in read_named(file, format)]
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return [file for file in files_in(path) if file.stem.upper() not in ("README", "LICENSE")]

@@ -1,0 +1,159 @@
+"""What a tuning is asked, and what it finds."""
+
+from typing import Any, Literal, Self
+
+from pydantic import Field, field_validator
+from pydantic.json_schema import SkipJsonSchema
+
+from hardgraph.errors import InputError
+from hardgraph.mip.program import Program
+from hardgraph.model import Model
+from hardgraph.pictures.numbers import counted
+from hardgraph.solvers.catalogue import TARGETS
+from hardgraph.target import Outcome, Target
+from hardgraph.tasks.hard_set import MAX_GRAPHS, _Graph6
+from hardgraph.tasks.request import Catalogue, TargetRequest, configured
+from hardgraph.tasks.study import StudyResult
+from hardgraph.tuning.comparison import Comparison, cost_text
+from hardgraph.tuning.crashes import Crash
+from hardgraph.tuning.declared import space_of
+from hardgraph.tuning.runners.graphs import with_values
+from hardgraph.tuning.runners.irace import TargetRunner
+from hardgraph.tuning.runners.plain import CostFunction
+from hardgraph.tuning.runners.scip import GAP, ScipOnPrograms
+from hardgraph.tuning.settings import TuneSettings
+from hardgraph.tuning.space import Space
+from hardgraph.tuning.trial import Configuration
+from hardgraph.tuning.tuner import Improvement, Tuned
+
+ON_PROGRAMS = ("mip", "mip/", "mip/scip")
+"""The names of SCIP on LP and MPS files."""
+
+
+class TuneRequest(TuneSettings, TargetRequest):
+    """Find the parameters with which a solver does best. Those in `parameters` are held fixed.
+
+    The problem `mip` stands for SCIP on the programs.
+    """
+
+    space: Space | None = None
+    """The parameters to tune. By default, all that a built-in target offers."""
+    graphs: tuple[_Graph6, ...] = Field((), max_length=MAX_GRAPHS)
+    """The training graphs, in graph6."""
+    test_graphs: tuple[_Graph6, ...] = Field((), max_length=MAX_GRAPHS)
+    """Graphs on which to compare the winner with the default."""
+    programs: tuple[Program, ...] = Field((), max_length=MAX_GRAPHS)
+    """The training LP and MPS files, for the problem mip."""
+    test_programs: tuple[Program, ...] = Field((), max_length=MAX_GRAPHS)
+    """Likewise, to test on."""
+    test_share: float = Field(0.5, ge=0, lt=1)
+    """With a default but no test instances, the share of the instances to keep back for testing."""
+    starts: tuple[Configuration, ...] = Field((), max_length=1000)
+    """Configurations to try first, besides the default."""
+    quality: bool = False
+    """For SCIP: tune the solution that it has at the cutoff. Feasibility first, then the gap."""
+    deterministic: bool | None = None
+    """Whether a trial gives the same cost with any seed, so that none is repeated."""
+
+    @field_validator("objective")
+    @classmethod
+    def _refuse_objectives(cls, objective: tuple[Any, ...]) -> tuple[Any, ...]:
+        if objective:
+            raise ValueError("Tuning takes none: it makes the target's own hardness small.")
+        return objective
+
+    def find(self, catalogue: Catalogue = TARGETS) -> Target:
+        if f"{self.problem}/{self.algorithm or ''}" in ON_PROGRAMS:
+            return configured(ScipOnPrograms(), self.parameters)
+        target = super().find(catalogue)
+        # A space would let a client choose the words of an operator's command.
+        if target.about.name not in TARGETS:
+            raise InputError(f"algorithm: {target.about.name} can be tuned only by its operator.")
+        return target
+
+    def settle(self, catalogue: Catalogue, own: Target | None = None) -> tuple[Self, Target]:
+        """It records only the parameters that were given, since the others are free."""
+        target = own or self.find(catalogue)
+        given = target.model_dump(mode="json", exclude_unset=True)
+        return self.model_copy(update=target.describe() | {"parameters": given}), target
+
+
+class Underway(Model):
+    """Where a tuning stands, so that it can go on."""
+
+    version: Literal[1] = 1
+    tuned: Tuned = Tuned()
+    tested: tuple[tuple[int, float, Outcome], ...] = ()
+    """The place, cost and outcome of each test trial that has ended."""
+
+
+class TuneResult(StudyResult):
+    """`evaluations` counts the trials of tuning. Those of the comparison come on top."""
+
+    best: Configuration | None = None
+    """The winner: a value for each active parameter."""
+    default: Configuration | None = None
+    training_cost: float | None = None
+    """The winner's. It flatters, since the winner was chosen for it."""
+    comparison: Comparison | None = None
+    """On the test instances, once tuning has ended."""
+    switches: tuple[str, ...] | None = None
+    """For a program, the words that give it the winner."""
+    training_instances: int = 0
+    test_instances: int = 0
+    configurations: int = 0
+    """How many were tried."""
+    solver_seconds: float = 0
+    trajectory: tuple[Improvement, ...] = ()
+    crashes: tuple[Crash, ...] = ()
+    """Their instances are places among those given."""
+    set_aside: tuple[int, ...] = ()
+    """The places of the instances that were left out, since all that was tried crashed there."""
+    underway: SkipJsonSchema[Underway | None] = Field(None, repr=False)
+
+    _origin: tuple[Target, Space] | None = None
+
+    @property
+    def tuned(self) -> Target:
+        """The target with the winner's parameters, to search or evaluate like any other."""
+        if self.best is None:
+            raise InputError("There is no winner yet.")
+        if self._origin and isinstance(self._origin[0], TargetRunner | CostFunction):
+            raise InputError(f"{self.target} takes no graphs, so it is no target. Use `best`.")
+        if self._origin:
+            return with_values(*self._origin, self.best)
+        fields = {name: self.request[name] for name in ("problem", "algorithm", "parameters")}
+        target = TuneRequest.model_validate(fields).find()
+        return with_values(target, space_of(target), self.best)
+
+    @property
+    def summary(self) -> list[str]:
+        """What was found, in sentences. The first is the verdict."""
+        if self.best is None:
+            return ["No configuration has got through a trial yet."]
+        cost = f"{self.request['cost'].replace('par10', 'PAR-10')} cost"
+        said = []
+        if self.comparison:
+            failure = "found no solution, or failed," if self.unit == GAP else "failed"
+            said = self.comparison.sentences(cost, failure)
+        if self.best == self.default and self.stop_reason != "cancelled":
+            said = ["There is no gain: nothing that was tried beat the default."]
+        elif self.default is not None and not self.comparison:
+            cause = "has not been" if self.test_instances else "had no unseen instances to be"
+            said = [f"No gain is shown: the winner {cause} compared with the default."]
+        if self.training_cost is not None:
+            tried = counted(self.configurations, "configuration")
+            trained = counted(self.training_instances, "training instance")
+            said.append(
+                f"It is the best of {tried} on {trained}, "
+                f"where its {cost} is {cost_text(self.training_cost)}."
+            )
+        if self.set_aside:
+            places = ", ".join(str(place + 1) for place in self.set_aside)
+            said.append(f"Instances left out, as every configuration failed on them: {places}.")
+        return said
+
+    def __repr__(self) -> str:
+        verdict = self.comparison and self.comparison.verdict
+        found = f"{self.best}, {verdict}" if verdict else self.best
+        return f"<TuneResult {self.target}: {found}, stopped by {self.stop_reason}>"

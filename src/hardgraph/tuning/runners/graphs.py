@@ -1,0 +1,197 @@
+"""Trials of a target on graphs: a built-in one, or a user's command or function."""
+
+from __future__ import annotations
+
+import math
+import mmap
+import time
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from hardgraph import formats
+from hardgraph.errors import InputError, TargetError
+from hardgraph.external.base import External
+from hardgraph.external.command import Command
+from hardgraph.external.function import Function
+from hardgraph.graph import Graph
+from hardgraph.model import explain
+from hardgraph.solvers.greedy import Heuristic
+from hardgraph.solvers.problems import PROBLEMS
+from hardgraph.target import NO_CAP, Answer, Evaluator, Measurement, Outcome, Target, never
+from hardgraph.tuning.runners.referee import Referee
+from hardgraph.tuning.runners.subject import SECONDS, Attempt, Solver, Subject, wall_seconds
+from hardgraph.tuning.space import Space
+from hardgraph.tuning.trial import Configuration, Trial
+
+if TYPE_CHECKING:
+    from hardgraph.external.caller import Caller
+
+SWITCHES = "{switches}"
+"""The word of a command that the switches replace. Without it, they come last."""
+
+_COUNTS = (None, "count", "steps")
+"""The measures whose hardness is no less than the steps taken, so that a cap on those holds."""
+
+
+def with_values(target: Target, space: Space, configuration: Configuration) -> Target:
+    """The target that a configuration makes of this one."""
+    changes: dict[str, Any] = configuration
+    if isinstance(target, Command):
+        changes = {"argv": _argv(target, space, configuration)}
+    elif isinstance(target, Function):
+        changes = {"arguments": target.arguments | configuration}
+    try:
+        kept = {name: getattr(target, name) for name in target.model_fields_set}
+        return target.model_validate(kept | changes)
+    except ValidationError as error:
+        raise InputError(explain(error, type(target), within="space")) from None
+
+
+def _argv(target: Command, space: Space, configuration: Configuration) -> list[str]:
+    words = target.argv if SWITCHES in target.argv else (*target.argv, SWITCHES)
+    place = words.index(SWITCHES)
+    return [*words[:place], *space.switches(configuration), *words[place + 1 :]]
+
+
+class OnGraphs(Subject[Solver]):
+    """Any target, opened afresh for each configuration."""
+
+    def __init__(
+        self, target: Solver, space: Space, instances: Sequence[Graph], cutoff: float | None
+    ) -> None:
+        super().__init__(target, space, instances, cutoff)
+        measure = getattr(target, "measured", None)
+        self._problem = PROBLEMS.get(target.about.problem)
+        self._timed = self.unit == SECONDS
+        self._referee = Referee(target.about.problem, instances.__getitem__)
+        # Where the cost is the answer itself, the solver is a heuristic, and may be short of best.
+        self._heuristic = isinstance(target, Heuristic) or (
+            measure == "value" and not getattr(target, "pattern", None)
+        )
+        self._counts = measure in _COUNTS and not self._heuristic
+        self.cappable = self._counts or (self._timed and isinstance(target, External))
+        self._sign = 1
+        if (
+            measure == "value"
+            and self._heuristic
+            and self._problem
+            and self._problem.sense == "maximise"
+        ):
+            self._sign, self.unit = -1, f"minus the {self.unit}"
+        if isinstance(target, External):
+            changes: dict[str, Any] = {"repeats": 1, "parallel": 1}
+            if self._timed:
+                self.cutoff = cutoff or target.timeout
+                if cutoff and "timeout" not in target.model_fields_set:
+                    changes["timeout"] = wall_seconds(cutoff)
+            self.target = target.model_copy(update=changes)
+        self._rows = cache(lambda instance: instances[instance].to_rows()[None])
+        self._flaw = lru_cache(4096)(self._find_flaw)
+        self._opened = ExitStack()
+        self._key: Hashable = None
+
+    def check(self) -> None:
+        for n in {graph.n for graph in self.instances}:
+            self.target.check(n)
+        if not isinstance(self.target, External):
+            check_values(self.target, self.space)
+
+    def load(self) -> None:
+        if self.target.about.compiled:
+            with self.target.open(self.instances[0].n, never) as evaluate:
+                evaluate(self._rows(0), np.array([1]))
+
+    def fault(self, instance: int, answer: Answer) -> str | None:
+        return self._referee.fault(instance, answer, optimal=not self._heuristic)
+
+    def attempt(self, trial: Trial, limit: float | None) -> Attempt:
+        graph, start = self.instances[trial.instance], time.perf_counter()
+        cap = NO_CAP
+        if self._counts and limit is not None:
+            cap = min(math.ceil(limit) + graph.n, NO_CAP)  # Some solvers charge n for reading it.
+        found = self._measure(trial, graph, cap, limit if self._timed else None)
+        seconds = time.perf_counter() - start
+        if not (found.exact and self._problem):
+            found = replace(found, answer=None)
+        elif flaw := self._flaw(trial.instance, found.answer, found.certificate):
+            found = Measurement(0, Outcome.CRASHED, detail=f"An invalid certificate: {flaw}.")
+        if self._sign < 0:
+            found = replace(found, hardness=-found.hardness)
+        return Attempt(found, found.hardness if self._timed and found.exact else seconds)
+
+    def _find_flaw(
+        self, instance: int, answer: Answer | None, certificate: tuple[int, ...] | None
+    ) -> str | None:
+        assert self._problem
+        if certificate is None:
+            return None
+        return self._problem.fault(self.instances[instance], answer, certificate)
+
+    def _measure(self, trial: Trial, graph: Graph, cap: int, seconds: float | None) -> Measurement:
+        if (key := (graph.n, *trial.configuration.items())) != self._key:
+            self._opened.close()
+            target = with_values(self.target, self.space, trial.configuration)
+            self._evaluate: Evaluator = self._opened.enter_context(target.open(graph.n, never))
+            self._key = key
+        return self._evaluate(self._rows(trial.instance), np.array([cap])).whole(0)
+
+
+class CommandOnGraphs(OnGraphs[Command]):
+    """One guard serves every configuration."""
+
+    def prepare(self) -> None:
+        self._run = self._opened.enter_context(self.target.running(never))
+        self._text: Callable[[int], bytes] = lru_cache(256)(
+            lambda instance: formats.write_rows(self._rows(instance)[0], self.target.format)
+        )
+
+    def _measure(self, trial: Trial, graph: Graph, cap: int, seconds: float | None) -> Measurement:
+        arguments = _argv(self.target, self.space, trial.configuration)[1:]
+        found = self._run(graph.n, self._text(trial.instance), arguments, seconds)
+        assert found  # Nothing stops it.
+        return found
+
+
+class FunctionOnGraphs(OnGraphs[Function]):
+    """The function is loaded once in each child, and called there."""
+
+    def load(self) -> None:
+        from hardgraph.external import caller  # noqa: F401  It loads networkx.
+
+        self.memory = self.target.memory
+
+    def prepare(self) -> None:
+        from hardgraph.external import caller
+
+        try:
+            function = caller.load(self.target)
+        except BaseException as error:
+            cause = caller.explain(error)
+            raise TargetError(f"Cannot load {self.target.function}: {cause}") from None
+        progress = mmap.mmap(-1, caller.NUMBER.size)
+        self._caller: Callable[[int], Caller] = cache(
+            lambda n: caller.Caller(self.target, function, n, progress, lambda: None)
+        )
+
+    def timeout(self, limit: float | None) -> float | None:
+        # A call that may have included set-up is made twice.
+        calls = 1 if self.target.measured == "value" else 2
+        return self.target.timeout and calls * self.target.timeout
+
+    def _measure(self, trial: Trial, graph: Graph, cap: int, seconds: float | None) -> Measurement:
+        caller = self._caller(graph.n)
+        caller.arguments, caller.seconds = self.target.arguments | trial.configuration, seconds
+        return Measurement(*caller.measure(self._rows(trial.instance)[0], cap))
+
+
+def check_values(target: Target, space: Space) -> None:
+    """Refuse a space whose parameters or values a built-in target does not take."""
+    for parameter in space.parameters:
+        for value in parameter.choices or (parameter.from_unit(0), parameter.from_unit(1)):
+            with_values(target, space, {parameter.name: value})

@@ -1,0 +1,174 @@
+"""Trials of a target runner that was written for irace, and its lists of instances."""
+
+import math
+import os
+import shlex
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from pydantic import Field
+
+from hardgraph.errors import InputError, TargetError
+from hardgraph.external.base import crash
+from hardgraph.external.process import Ended, Process
+from hardgraph.formats.source import Source
+from hardgraph.target import About, Measurement, Outcome
+from hardgraph.tuning.runners.plain import reported
+from hardgraph.tuning.runners.subject import Attempt, Graphless, Subject
+from hardgraph.tuning.space import Space
+from hardgraph.tuning.trial import Trial
+
+Words: TypeAlias = tuple[str, ...]
+"""An instance as the runner gets it: mostly one path."""
+
+
+class TargetRunner(Graphless):
+    """A program called as `runner configID instanceID seed instance [bound] switches`.
+
+    It prints a cost, or a cost and its seconds. The bound is there if a cutoff is given.
+    """
+
+    runner: str
+    launcher: str | None = None
+    """A program that runs it, such as python3."""
+    directory: Path | None = None
+    """Where it runs. By default the current folder."""
+    capping: bool = False
+    """Its cost is its time, and it stops at the bound, which may then be lowered."""
+    bound_digits: int = Field(0, ge=0, le=15)
+    """The decimal places that a lowered bound is rounded up to."""
+    timeout: float | None = Field(None, gt=0)
+    """The seconds, by the wall clock, after which one run is killed."""
+    memory: float | None = Field(None, ge=16)
+    """The megabytes at which a run is killed."""
+
+    @property
+    def about(self) -> About:
+        name = Path(self.runner).name
+        return About(f"custom/{name}", f"The runner {name}.", "cost", noisy=True)
+
+    def argv(self) -> list[str]:
+        """The words that start it, or an error that says why it cannot be started."""
+        path = Path(self.runner)
+        if not path.exists():
+            path = Path(shutil.which(self.runner) or path)
+        if not path.is_file():
+            raise self._error("there is no such file.")
+        if self.launcher:
+            return [*shlex.split(self.launcher), str(path.absolute())]
+        if not os.access(path, os.X_OK):
+            raise self._error(f"it is not executable. Run: chmod +x {shlex.quote(self.runner)}")
+        first = b"\0"
+        if os.access(path, os.R_OK):
+            with path.open("rb") as file:
+                first = file.readline(512)
+        if b"\0" in first:
+            return [str(path.absolute())]
+        if first.endswith(b"\r\n") and not first.endswith(b" \r\n"):
+            raise self._error(
+                "it has Windows line endings (CRLF). Save it with LF, as dos2unix does."
+            )
+        if first.startswith(b"\xef\xbb\xbf#!"):
+            raise self._error("a byte order mark hides its #! line. Save it without one.")
+        # irace starts it from a shell, which runs a script with no #! line itself.
+        return [*["/bin/sh"] * (not first.startswith(b"#!")), str(path.absolute())]
+
+    def _error(self, cause: str) -> TargetError:
+        return TargetError(f"Cannot start the runner {self.runner}: {cause}")
+
+
+class RunnerSubject(Subject[TargetRunner]):
+    def __init__(
+        self, target: TargetRunner, space: Space, instances: Sequence[Words], cutoff: float | None
+    ) -> None:
+        super().__init__(target, space, instances, cutoff)
+        self.cappable = target.capping
+
+    @property
+    def ceiling(self) -> float | None:
+        return self.cutoff if self.cappable else None
+
+    def check(self) -> None:
+        self.target.argv()
+        if self.cappable and self.cutoff is None:
+            raise InputError("cutoff: capping and PAR-10 need one, which is the runner's bound.")
+        if (directory := self.target.directory) and not directory.is_dir():
+            raise InputError(f"There is no folder {str(directory)!r} for the runner to run in.")
+
+    def prepare(self) -> None:
+        target, self._argv = self.target, self.target.argv()
+        self._process = Process(self._argv, memory=target.memory, directory=target.directory)
+
+    def attempt(self, trial: Trial, limit: float | None) -> Attempt:
+        bound = self.cutoff
+        if bound is not None and limit is not None:
+            scale = 10**self.target.bound_digits
+            bound = min(bound, max(1, math.ceil(limit * scale)) / scale)
+        words = [
+            *map(str, (trial.number, trial.instance + 1, trial.seed % 2**31 or 1)),
+            *self.instances[trial.instance],
+            *([] if bound is None else [f"{bound:.15g}"]),
+            *self.space.switches(trial.configuration),
+        ]
+        self._process.start(words)
+        ended = self._process.run(self.target.timeout)
+        found, seconds = self._read(ended)
+        if found.outcome == Outcome.CRASHED:
+            cause = f"{found.detail}\nThe call: {shlex.join([*self._argv, *words])}"
+            found = crash(cause, stdout=ended.stdout, stderr=ended.stderr)
+        elif self.cappable and bound is not None and found.hardness >= bound:
+            found = Measurement(bound, Outcome.LIMIT)
+        return Attempt(found, ended.cpu if seconds is None else seconds)
+
+    def _read(self, ended: Ended) -> Attempt:
+        if ended.reason == "timeout":
+            detail = f"timeout of {self.target.timeout:g} s"
+            return Attempt(Measurement(0, Outcome.LIMIT, detail=detail), self.target.timeout)
+        if ended.reason == "memory":
+            return Attempt(crash(f"Reached {self.target.memory:g} MB of memory."))
+        if ended.reason != "exited" or ended.code:
+            return Attempt(crash(str(ended)))
+        try:
+            # irace reads both streams as one.
+            cost, *seconds = map(float, ended.stdout.split() or ended.stderr.split())
+        except ValueError:
+            return Attempt(crash("Expected it to print only a number, the cost, or cost and time."))
+        return reported(cost, seconds)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """All below a folder but the hidden ones, in order of name."""
+    found = []
+    for place, folders, files in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(place, name) for name in files if not name.startswith(".")]
+    if not found:
+        raise InputError(f"There are no files in {folder}.")
+    return sorted(found)
+
+
+def read_instances(path: Path, folder: Path | None = None) -> list[Words]:
+    """A folder's files, or the lines of a list, each a file in `folder` and any further words.
+
+    Without `folder`, a line that names no file, beside the list or from here, is passed as it is.
+    """
+    if path.is_dir():
+        return [(str(file.absolute()),) for file in files_in(path)]
+    source = Source.of_file(path)
+    instances = []
+    for number, line in source.lines():
+        try:
+            words = shlex.split(line.partition("#")[0])
+        except ValueError as error:
+            raise source.error(number, f"{error}.") from None
+        if words and folder:
+            instances.append((f"{folder.absolute()}/{words[0]}", *words[1:]))
+        elif words:
+            places = (home.absolute() / words[0] for home in (path.parent, Path()))
+            first = next((str(place) for place in places if os.path.lexists(place)), words[0])
+            instances.append((first, *words[1:]))
+    if not instances:
+        raise source.error(None, "It lists no instances.")
+    return instances

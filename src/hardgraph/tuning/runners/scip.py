@@ -1,0 +1,148 @@
+"""Trials of SCIP, on graphs or on LP and MPS files: its time, a count, or solution quality."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias
+
+from pydantic import Field
+
+from hardgraph.extras import require
+from hardgraph.graph import Graph
+from hardgraph.mip.program import Program
+from hardgraph.mip.settings import ScipSettings
+from hardgraph.mip.solving import Counter, Solved, solve
+from hardgraph.solvers.library import MEMORY
+from hardgraph.solvers.scip import Scip
+from hardgraph.target import About, Answer, Measurement, Outcome
+from hardgraph.tuning.runners.graphs import check_values, with_values
+from hardgraph.tuning.runners.referee import Referee
+from hardgraph.tuning.runners.subject import SECONDS, Attempt, Graphless, Subject, wall_seconds
+from hardgraph.tuning.space import Space
+from hardgraph.tuning.trial import Trial
+
+Measure: TypeAlias = Literal["time", "nodes", "lp-iterations"]
+
+GAP = "relative gap"
+NO_SOLUTION = 1e6
+"""The cost of finding no solution. A gap is at most 1, so feasibility comes first."""
+
+_UNITS = {"time": SECONDS, "nodes": "search nodes", "lp-iterations": "LP iterations"}
+_CUTOFFS = {"time": 60, "nodes": 10**6, "lp-iterations": 10**6}
+_INFEASIBLE = 1e20
+
+
+class ScipOnPrograms(ScipSettings, Graphless):
+    """SCIP on the user's LP and MPS files."""
+
+    measured: Measure = Field("time", alias="measure")
+    """What to make small: CPU time, or one of the counts, which repeat exactly."""
+
+    @property
+    def about(self) -> About:
+        return About("mip/scip", "SCIP on LP and MPS files.", _UNITS[self.measured])
+
+
+class ScipSubject(Subject[Scip | ScipOnPrograms]):
+    """Unless told otherwise it takes CPU time, since fewer iterations may take longer."""
+
+    memory = MEMORY
+
+    def __init__(
+        self,
+        target: Scip | ScipOnPrograms,
+        space: Space,
+        instances: Sequence[Graph | Program],
+        cutoff: float | None,
+        quality: bool,
+    ) -> None:
+        self._quality, self.cappable = quality, not quality
+        chosen = "measured" in target.model_fields_set and not quality
+        self._measure: Measure = target.measured if chosen else "time"
+        super().__init__(target, space, instances, cutoff or _CUTOFFS[self._measure])
+        self.unit = GAP if quality else _UNITS[self._measure]
+        self.deterministic = self._measure != "time"
+        graphs = isinstance(target, Scip)
+        self._referee = Referee(
+            target.about.problem, lambda i: self.instances[i] if graphs else None
+        )
+        self._programs: dict[int, Program] = {}
+
+    @property
+    def ceiling(self) -> float | None:
+        return None if self._quality else self.cutoff
+
+    def check(self) -> None:
+        require("scip", self.target.about.name)
+        if isinstance(self.target, Scip):
+            for n in {graph.n for graph in self.instances}:
+                self.target.check(n)
+        check_values(self.target, self.space)
+
+    def load(self) -> None:
+        import pyscipopt  # noqa: F401
+
+    def timeout(self, limit: float | None) -> float | None:
+        # Reading a large file is not charged to the trial, so it is allowed for here.
+        return 60 + wall_seconds(limit or self.cutoff or 0) if self._measure == "time" else None
+
+    def fault(self, instance: int, answer: Answer) -> str | None:
+        return self._referee.fault(instance, answer, optimal=True)
+
+    def attempt(self, trial: Trial, limit: float | None) -> Attempt:
+        values = trial.configuration
+        if not self.deterministic and "seed" not in self.target.model_fields_set:
+            values = {"seed": trial.seed % 2**30} | values  # So as not to tune to one seed's luck.
+        settings = with_values(self.target, self.space, values)
+        assert isinstance(settings, ScipSettings)
+        model = settings.new_model()
+        try:
+            self._program(trial.instance).load(model)
+            if self._measure == "time":
+                solved = solve(model, cutoff=limit or self.cutoff)
+                cost = solved.seconds
+            else:
+                counter: Counter = self._measure
+                solved = solve(model, most=int(limit or 0), counter=counter)
+                cost = solved.count(counter)
+            return Attempt(self._judged(model, solved, cost), solved.seconds)
+        finally:
+            model.free()
+
+    def _program(self, instance: int) -> Program:
+        given = self.instances[instance]
+        if isinstance(given, Graph) and instance not in self._programs:
+            self._programs[instance] = Program.of_graph(given, self.target.about.problem)
+        return self._programs.get(instance, given)
+
+    def _judged(self, model: Any, solved: Solved, cost: float) -> Measurement:
+        feasible = solved.primal is not None
+        if feasible and not model.checkSol(model.getBestSol(), printreason=False, original=True):
+            return Measurement(0, Outcome.CRASHED, detail="Its solution breaks a constraint.")
+        if not solved.finished:
+            return Measurement(gap(solved)) if self._quality else Measurement(cost, Outcome.LIMIT)
+        answer = _INFEASIBLE if solved.status == "infeasible" else solved.primal
+        if solved.primal is not None and isinstance(self.target, Scip):
+            answer = round(solved.primal)
+        elif solved.primal is not None and model.getObjectiveSense() == "maximize":
+            answer = -solved.primal
+        return Measurement(0 if self._quality else cost, answer=answer)
+
+
+def settings_file(settings: ScipSettings) -> str:
+    """The text of a .set file, which SCIP reads with `-s` and PySCIPOpt with `readParams`."""
+    ours, defaults = settings.new_model().getParams(), ScipSettings().new_model()
+    defaults.resetParams()
+    return "".join(
+        f"{name} = {str(value).upper() if isinstance(value, bool) else value}\n"
+        for name, default in defaults.getParams().items()
+        if (value := ours[name]) != default
+    )
+
+
+def gap(solved: Solved) -> float:
+    """The distance between the bounds over the larger in size. Unlike SCIP's, it is at most 1."""
+    primal, dual = solved.primal, solved.dual
+    if primal is None:
+        return NO_SOLUTION
+    if primal == dual:
+        return 0
+    return 1 if dual is None else min(1, abs(primal - dual) / max(abs(primal), abs(dual)))

@@ -1,0 +1,144 @@
+"""What all runners share: trials in guarded children, and what their endings cost."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from hardgraph.errors import InputError
+from hardgraph.external.base import crash
+from hardgraph.external.process import Ended
+from hardgraph.external.team import Team
+from hardgraph.target import Answer, Evaluator, Measurement, Outcome, Stop, Target
+from hardgraph.tuning.space import Space
+from hardgraph.tuning.trial import Runner, Score, Trial
+
+Solver = TypeVar("Solver", bound=Target)
+
+SECONDS = "CPU seconds"
+
+_HUGE = 1e290
+_SLACK = 0.5
+"""The seconds that a trial may run past its share of a time budget, since it has to start too."""
+
+
+class Graphless(Target):
+    """A solver of other things than graphs, which can be tuned but not searched."""
+
+    def check(self, n: int) -> None:
+        raise InputError(f"{self.about.name} takes no graphs.")
+
+    def open(self, n: int, stop: Stop) -> AbstractContextManager[Evaluator]:
+        raise InputError(f"{self.about.name} takes no graphs.")
+
+
+class Attempt(NamedTuple):
+    measurement: Measurement
+    """Its hardness is the cost. LIMIT or ABANDONED stands for any early end."""
+    seconds: float | None = None
+    """The solver's time, unless that is the child's own CPU time."""
+
+
+class Subject(ABC, Generic[Solver]):
+    """A solver, its space and its instances. A subclass says how to make one trial."""
+
+    cappable = False
+    """Whether the cost grows as the solver works, so that a trial can be ended at a cap."""
+    memory: float | None = None
+
+    def __init__(
+        self, target: Solver, space: Space, instances: Sequence[Any], cutoff: float | None
+    ) -> None:
+        self.target, self.space, self.instances, self.cutoff = target, space, instances, cutoff
+        self.unit = target.about.unit
+        self.deterministic = not target.about.noisy
+
+    def check(self) -> None:
+        """Refuse, without running anything, what cannot be tuned."""
+
+    def load(self) -> None:
+        """Load what the children need, once for them all."""
+
+    def prepare(self) -> None:
+        """In each fresh child, get ready for trials."""
+
+    @abstractmethod
+    def attempt(self, trial: Trial, limit: float | None) -> Attempt:
+        """In a child, make a trial, giving up if possible once its cost passes the limit."""
+
+    def timeout(self, limit: float | None) -> float | None:
+        """The seconds by the wall clock after which a trial's child is killed."""
+        return None
+
+    def fault(self, instance: int, answer: Answer) -> str | None:
+        """Why an answer is wrong; None if it may be right."""
+        return None
+
+    @property
+    def ceiling(self) -> float | None:
+        """The cutoff, if it is one on the cost."""
+        return self.cutoff
+
+    @contextmanager
+    def running(self, stop: Stop, width: int | None = None) -> Iterator[Runner]:
+        def run(trials: Sequence[Trial]) -> Iterator[tuple[int, Score] | None]:
+            with closing(team.map(trials, self._patience)) as replies:
+                for reply in replies:
+                    yield reply and (reply[0], self._score(trials[reply[0]], reply[1]))
+
+        self.load()
+        with Team(
+            self._work, prepare=self.prepare, width=width, stop=stop, memory=self.memory
+        ) as team:
+            yield run
+
+    def _limit(self, trial: Trial) -> float | None:
+        return trial.cap if self.cappable and trial.cap is not None else self.ceiling
+
+    def _patience(self, trial: Trial) -> float | None:
+        timeouts = self.timeout(self._limit(trial)), trial.seconds and trial.seconds + _SLACK
+        return min(filter(None, timeouts), default=None)
+
+    def _work(self, order: list[Any]) -> list[Any]:
+        trial, start = Trial(*order), time.process_time()
+        found, seconds = self.attempt(trial, self._limit(trial))
+        if seconds is None:
+            timed = self.unit == SECONDS and found.exact
+            seconds = found.hardness if timed else time.process_time() - start
+        cost = max(-_HUGE, min(found.hardness, _HUGE))
+        return [cost, found.outcome, found.answer, found.detail, seconds]
+
+    def _score(self, trial: Trial, reply: list[Any] | Ended) -> Score:
+        limit = self._limit(trial)
+        if isinstance(reply, Ended):
+            patience = self._patience(trial)
+            if reply.reason == "timeout" and patience and patience != self.timeout(limit):
+                return Score(0, Outcome.ABANDONED, patience)
+            reply = self._killed(reply, patience)
+        cost, outcome, answer, detail, seconds = reply
+        if answer is not None and (fault := self.fault(trial.instance, answer)):
+            return Score(0, Outcome.CRASHED, seconds, f"A wrong answer: {fault}")
+        if outcome == Outcome.FINISHED and (self.ceiling is None or cost <= self.ceiling):
+            return Score(cost, Outcome.FINISHED, seconds)
+        if outcome == Outcome.CRASHED:
+            return Score(0, Outcome.CRASHED, seconds, detail)
+        if outcome != Outcome.FINISHED and limit is not None and limit != self.ceiling:
+            return Score(limit, Outcome.ABANDONED, seconds)
+        if self.ceiling is not None:
+            return Score(self.ceiling, Outcome.LIMIT, seconds, detail)
+        if self.cappable and cost > 0:
+            return Score(cost, Outcome.LIMIT, seconds, detail)
+        # With no cutoff to charge, giving up would pass for being quick.
+        return Score(0, Outcome.CRASHED, seconds, f"It did not finish: {detail}")
+
+    def _killed(self, ended: Ended, timeout: float | None) -> list[Any]:
+        if ended.reason == "timeout":
+            return [0, Outcome.LIMIT, None, f"timeout of {timeout:g} s", timeout]
+        cause = f"Reached {self.memory:g} MB of memory." if ended.reason == "memory" else str(ended)
+        return [0, Outcome.CRASHED, None, crash(cause, stderr=ended.stderr).detail, 0]
+
+
+def wall_seconds(cpu: float) -> float:
+    """How long to wait, on a busy machine, for a solver to use this much CPU time."""
+    return 5 * cpu + 10
