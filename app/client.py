@@ -47,6 +47,8 @@ class Client:
             base = httpx2.URL(url if "://" in url else f"http://{url}")
         except httpx2.InvalidURL as error:
             raise InputError(f"The server's URL is not valid: {error}.") from None
+        if base.scheme not in ("http", "https") or not base.host or (base.port or 0) > 65535:
+            raise InputError("The server's URL is not valid. It looks like http://127.0.0.1:8000.")
         self._http = httpx2.Client(
             base_url=base,
             headers={b"Authorization": f"Bearer {token}".encode()} if token else {},

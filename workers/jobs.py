@@ -106,6 +106,11 @@ class Jobs:
         except IntegrityError:  # The same key came in twice at once, and the other one won.
             return self._insert(order, repeatable)
 
+    def earlier(self, repeatable: Repeatable) -> JobRecord | None:
+        """The job that this key has made, if any."""
+        with self._database.read() as connection:
+            return self._earlier(connection, repeatable)
+
     def get(self, job_id: str) -> JobRecord:
         with self._database.read() as connection:
             return self._get(connection, job_id)
@@ -206,13 +211,8 @@ class Jobs:
         job |= {"id": job_id, "state": "queued", "revision": 0, "outline": _outline(order)}
         run = {"job_id": job_id, "epoch": 0, "attempts": 0, "progress": "{}", "history": "[]"}
         with self._database.write() as connection:
-            same_key = sql.select(jobs.c.id, jobs.c.digest).where(jobs.c.idempotency_key == key)
-            if key and (earlier := connection.execute(same_key).first()):
-                if earlier.digest != digest:
-                    raise ConflictError(
-                        f"This Idempotency-Key made job {earlier.id}, from a different request."
-                    )
-                return self._get(connection, earlier.id)
+            if repeatable and (earlier := self._earlier(connection, repeatable)):
+                return earlier
             self._check_room(connection)
             connection.execute(
                 jobs.insert().values(created=now), job | {"idempotency_key": key, "digest": digest}
@@ -227,6 +227,15 @@ class Jobs:
                 first = {"job_id": job_id, "position": 0, **order.saved._asdict()}
                 connection.execute(saves.insert(), first)
             return self._get(connection, job_id)
+
+    def _earlier(self, connection: sql.Connection, repeatable: Repeatable) -> JobRecord | None:
+        same_key = jobs.c.idempotency_key == repeatable.key
+        job = connection.execute(sql.select(jobs.c.id, jobs.c.digest).where(same_key)).first()
+        if job and job.digest != repeatable.digest:
+            raise ConflictError(
+                f"This Idempotency-Key made job {job.id}, from a different request."
+            )
+        return self._get(connection, job.id) if job else None
 
     def _check_room(self, connection: sql.Connection) -> None:
         count = sql.select(sql.func.count()).where(jobs.c.state.in_(OPEN))

@@ -1,6 +1,10 @@
 """The routes, the guard and the docs, put together."""
 
+import json
+import re
+from functools import cache
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.security import HTTPBearer
@@ -46,8 +50,22 @@ def create(service: Service) -> FastAPI:
     api.include_router(monitoring.router)
     app.include_router(api)
     page.install(app)
+    described = app.openapi
+    app.openapi = cache(lambda: _without_unused(described()))  # type: ignore[method-assign]
 
     errors.install(app)
     app.add_middleware(Guard, settings=settings)
     app.add_middleware(monitoring.Observer, registry=registry)
     return app
+
+
+def _without_unused(openapi: dict[str, Any]) -> dict[str, Any]:
+    """FastAPI also describes the models of fields that no client sees, such as a study's place."""
+    schemas, waiting = openapi["components"]["schemas"], [openapi["paths"]]
+    used: dict[str, Any] = {}
+    while waiting:
+        for name in re.findall(r'"#/components/schemas/([^"]+)"', json.dumps(waiting.pop())):
+            if name not in used:
+                used[name] = schemas[name]
+                waiting.append(schemas[name])
+    return openapi | {"components": openapi["components"] | {"schemas": dict(sorted(used.items()))}}

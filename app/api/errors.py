@@ -4,6 +4,7 @@ import json
 import logging
 import re
 from collections.abc import Mapping
+from http import HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI, Request, Response, params
@@ -60,8 +61,11 @@ def install(app: FastAPI) -> None:
         return refusal(status, told, {"Retry-After": "5"} if status in (429, 503) else None)
 
     @app.exception_handler(HTTPException)
-    async def refused(_: Request, error: HTTPException) -> Response:
-        return refusal(error.status_code, error.detail, error.headers)
+    async def refused(request: Request, error: HTTPException) -> Response:
+        status, detail = error.status_code, error.detail
+        if status in (404, 405) and detail == HTTPStatus(status).phrase:  # From the router.
+            detail = f"There is no route {request.method} {request.url.path}. See /docs."
+        return refusal(status, detail, error.headers)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:

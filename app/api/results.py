@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import reduce
 from operator import or_
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Response
 from fastapi.responses import PlainTextResponse, StreamingResponse
@@ -29,8 +29,6 @@ router = APIRouter(prefix="/jobs/{id}", tags=["results"], responses=documented(4
 _CHUNK_BYTES = 1 << 16
 _ENCODING = threading.Lock()
 _RESULTS = [SearchResult, EvaluationResult, *(entry.result for entry in STUDIES.values())]
-_RESUMING = {"underway", "bookmark"}
-"""The fields in which studies keep their place, which are for workers alone."""
 
 
 def _turn(formats: Iterable[Format]) -> AbstractContextManager[object]:
@@ -52,10 +50,10 @@ def _search_result(service: Serving, job_id: JobId) -> SearchResult:
 Searched = Annotated[SearchResult, Depends(_search_result)]
 
 
-@router.get("/result", response_model=reduce(or_, _RESULTS), response_model_exclude=_RESUMING)
-def get_result(service: Serving, job_id: JobId) -> Any:
+@router.get("/result", response_model=reduce(or_, _RESULTS))
+def get_result(service: Serving, job_id: JobId) -> Response:
     """All of it. For a search or a study, this is what its command prints with `--json`."""
-    return service.result(job_id)
+    return Response(export.published(service.result(job_id)), media_type="application/json")
 
 
 @router.get("/instances")

@@ -1,5 +1,6 @@
 """A route for each study. Its graphs, its target and its model may come from an earlier job."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
@@ -112,8 +113,8 @@ def _add_route(name: str, entry: Entry) -> None:
     kind, body = StudyKind(name), _body(name, entry)
 
     def study(service: Serving, sent: Any, response: Response, key: Key = None) -> Job:
-        order = _order(service, kind, received(body, sent), sent)
-        return view_of(submit(service, order, key, sent, response))
+        order = partial(_order, service, kind, received(body, sent), sent)
+        return view_of(submit(service, name, order, key, sent, response))
 
     study.__annotations__["sent"] = Annotated[body, AS_SENT, Body()]
     router.post(entry.route, name=name, description=entry.request.__doc__, status_code=202)(study)

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import logging
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Header, Query, Request, Response
@@ -73,8 +75,8 @@ def search(
     key: Key = None,
 ) -> Job:
     """Queue a search. Once this has answered, the job is on disk."""
-    order = _search_order(service, received(NewSearch, sent))
-    return view_of(submit(service, order, key, sent, response))
+    order = partial(_search_order, service, received(NewSearch, sent))
+    return view_of(submit(service, SearchKind.name, order, key, sent, response))
 
 
 @router.post("/jobs/{id}/baseline", responses=documented(404))
@@ -85,9 +87,13 @@ def baseline(service: Serving, job: Found, response: Response) -> Job:
     same = {name: job.request[name] for name in (*TargetRequest.model_fields, "n", "constraints")}
     brief = {"budget": min(job.budget, _BASELINE_BUDGET), "time_limit": _BASELINE_SECONDS}
     fields = same | brief | {"strategy": "random", "seed": job.request["seed"], "keep": 1}
-    order = BaselineKind.order(Search.of(validated(SearchRequest, fields), service.catalogue))
+
+    def order() -> Order:
+        search = Search.of(validated(SearchRequest, fields), service.catalogue)
+        return replace(BaselineKind.order(search), baseline_of=job.id)
+
     key = f"baseline\n{job.id}"  # No client's key has a line break.
-    return view_of(submit(service, replace(order, baseline_of=job.id), key, None, response))
+    return view_of(submit(service, BaselineKind.name, order, key, None, response))
 
 
 @router.post("/jobs/{id}/continue", status_code=202, responses=documented(404))
@@ -158,7 +164,7 @@ async def evaluate(
         admit(graphs, service.settings)
         order = EvaluationKind.order(asked, graphs, service.catalogue)
         sent = fields | {"graphs": order.request["graphs"]}
-        return submit(service, order, key, sent, response)
+        return submit(service, order.kind, lambda: order, key, sent, response)
 
     job = await service.wait(await run_in_threadpool(queue), wait)
     result = await run_in_threadpool(service.result, job.id)
@@ -173,14 +179,25 @@ def _search_order(service: Service, asked: SearchRequest) -> Order:
 
 
 def submit(
-    service: Service, order: Order, key: str | None, sent: Any, response: Response
+    service: Service,
+    kind: str,
+    prepare: Callable[[], Order],
+    key: str | None,
+    sent: Any,
+    response: Response,
 ) -> JobRecord:
-    """`sent` is the request as it came, without any seed that was drawn for it."""
-    refuse_booleans(sent, order.request)  # The target's parameters have only now been checked.
-    digest = hashlib.sha256(json.dumps([order.kind, sent], sort_keys=True).encode()).hexdigest()
-    job = service.jobs.submit(order, Repeatable(key, digest) if key else None)
-    service.crew.wake()
-    log.info("Job accepted", extra={"job": job.id, "kind": job.kind, "target": job.target})
+    """`sent` is the request as it came, without any seed that was drawn for it.
+
+    A repeat is not prepared again: the job that it drew on may be gone, or a limit lowered.
+    """
+    digest = hashlib.sha256(json.dumps([kind, sent], sort_keys=True).encode()).hexdigest()
+    repeatable = Repeatable(key, digest) if key else None
+    if not (job := service.jobs.earlier(repeatable) if repeatable else None):
+        order = prepare()
+        refuse_booleans(sent, order.request)  # The target's parameters have only now been checked.
+        job = service.jobs.submit(order, repeatable)
+        service.crew.wake()
+        log.info("Job accepted", extra={"job": job.id, "kind": job.kind, "target": job.target})
     response.headers["Location"] = f"/jobs/{job.id}"
     return job
 

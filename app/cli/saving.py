@@ -1,5 +1,6 @@
 """`--out`, `--format` and `--json`: saving and printing the result of a search or a study."""
 
+import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from hardgraph.app.cli.output import print_json, say
 from hardgraph.app.cli.reading import ANY_FORMAT
 from hardgraph.formats import FORMATS, Format
 from hardgraph.searching.report import Progress
-from hardgraph.tasks.export import check_formats
+from hardgraph.tasks.export import check_formats, published
 from hardgraph.tasks.folders import check_folder, write_folder
 from hardgraph.tasks.interrupt import ending_on_interrupt
 
@@ -55,6 +56,10 @@ def check_out(out: Path | None, formats: Sequence[Format], problem: str) -> None
             check_folder(out)
 
 
+def print_result(result: Progress) -> None:
+    print_json(json.loads(published(result)))  # Written again, so that it is all ASCII.
+
+
 def save_and_print(
     result: Result, show: Callable[[Result], None], files: Files, out: Path | None, as_json: bool
 ) -> None:
@@ -67,7 +72,7 @@ def save_and_print(
             place = None if out is None else write_folder(out, files)
     finally:
         if as_json:
-            print_json(result.model_dump(mode="json"))
+            print_result(result)
         else:
             show(result)
     if place is not None:

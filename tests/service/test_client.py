@@ -142,3 +142,9 @@ def test_sigterm_saves_and_the_client_outlasts_the_restart(served, client, tools
     assert served.api.process.wait(60) == 0
     served.api.start()
     assert client.cancel(job.id).evaluations > 0
+
+
+@pytest.mark.parametrize("url", ["", "localhost:99999", "ftp://localhost"])
+def test_a_url_that_names_no_server_is_refused(url):
+    with pytest.raises(InputError, match="URL is not valid"):
+        hardgraph.Client(url)

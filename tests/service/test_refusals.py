@@ -233,3 +233,10 @@ def test_schemathesis_finds_no_server_error(site):
     argv = [program, "run", f"{site.url}/openapi.json", *options]
     ran = subprocess.run(argv, cwd=site.folder, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout
+
+
+@pytest.mark.parametrize(("path", "status"), [("/search", 404), ("/searches", 405)])
+def test_an_unknown_route_points_to_the_docs(api, path, status):
+    response = api.get(path)
+    assert response.status_code == status
+    assert response.json()["detail"] == f"There is no route GET {path}. See /docs."

@@ -86,6 +86,24 @@ def test_graphs_and_the_target_come_from_a_job(api):
     assert request("shrink", job=uploaded["id"])["graph"] == Graph(3, [(0, 1), (1, 2)]).graph6
 
 
+def test_a_key_gives_its_study_even_after_the_source_is_deleted(api):
+    source = api.finish(SEARCH)
+    sent = {"json": {"job": id_of(source)}, "headers": {"Idempotency-Key": "once"}}
+    first = api.post("/shrinks", **sent)
+    assert api.delete(source).status_code == 204
+    again = api.post("/shrinks", **sent)
+    assert (again.status_code, again.headers["Location"]) == (202, first.headers["Location"])
+    assert api.post("/explanations", **sent).status_code == 409
+    assert api.post("/shrinks", json=sent["json"]).status_code == 404
+
+
+def test_the_docs_leave_out_how_a_study_keeps_its_place(api):
+    schemas = api.get("/openapi.json").json()["components"]["schemas"]
+    assert "shrunk" in schemas["ShrinkResult"]["properties"]
+    assert not {"Underway", "Bookmark", "Place", "Checkpoint"} & schemas.keys()
+    assert not any({"underway", "bookmark"} & {*s.get("properties", ())} for s in schemas.values())
+
+
 def test_a_shrunk_graph_can_be_downloaded_drawn_and_explained(api):
     path, result = study(api, "shrink", job=id_of(api.finish(SEARCH)), hardness=5, seed=1)
     shrunk = result["shrunk"]

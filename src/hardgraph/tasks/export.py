@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
+from pydantic.json_schema import SkipJsonSchema
+
 from hardgraph.analysis.sample_model import MODEL_FILE
 from hardgraph.errors import InputError
 from hardgraph.formats import FORMATS, Format, write
 from hardgraph.graph import Graph
+from hardgraph.model import Model
 from hardgraph.pictures import report
 from hardgraph.pictures.numbers import answered
 from hardgraph.searching.report import Instance
@@ -19,6 +22,7 @@ from hardgraph.solvers.problems import solve
 from hardgraph.target import Answer
 from hardgraph.tasks.request import runs_code
 from hardgraph.tasks.result import SearchResult
+from hardgraph.versions import check_version
 
 MANIFEST = "manifest.json"
 MANIFEST_VERSION = 1
@@ -35,6 +39,16 @@ class Solution(NamedTuple):
 
     answer: Answer | None = None
     certificate: tuple[int, ...] | None = None
+
+
+def published(result: Model) -> str:
+    """Any result as the JSON that users get.
+
+    A study keeps its place in fields marked `SkipJsonSchema`, which are only for going on.
+    """
+    fields = type(result).model_fields.items()
+    internal = {name for name, field in fields if SkipJsonSchema in map(type, field.metadata)}
+    return result.model_dump_json(exclude=internal)
 
 
 def instance_text(result: SearchResult, instance: Instance, format: Format = "edgelist") -> str:
@@ -105,17 +119,24 @@ def check_formats(problem: str, formats: Sequence[Format]) -> None:
         write(Graph(1), format, problem=problem, bound=3)
 
 
-def recorded_request(data: bytes, name: str) -> dict[str, Any]:
-    """The request in a manifest or a saved result. It may name code to run: see `runs_code`."""
+def parse_manifest(data: bytes, name: str) -> dict[str, Any]:
+    """A manifest, or a search's result as JSON, in a format that this version reads."""
     try:
         manifest = json.loads(data)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name} is not a manifest, which is JSON: {error}.") from None
-    request = manifest.get("request") if isinstance(manifest, dict) else None
+    if not isinstance(manifest, dict):
+        raise InputError(f"{name} is not a manifest, which is a JSON object.")
+    check_version(name, manifest.get("manifest_version", 1), MANIFEST_VERSION)
+    return manifest
+
+
+def recorded_request(data: bytes, name: str) -> dict[str, Any]:
+    """The request in a manifest or a saved result. It may name code to run: see `runs_code`."""
+    manifest = parse_manifest(data, name)
+    request = manifest.get("request")
     if not isinstance(request, dict) or not isinstance(request.get("parameters"), dict):
         raise InputError(f"{name} is not a manifest: it holds no search's request.")
-    if manifest.get("manifest_version", MANIFEST_VERSION) != MANIFEST_VERSION:
-        raise InputError(f"{name} is in a newer form of manifest. Upgrade hardgraph.")
     if (writer := manifest.get("hardgraph_version")) not in (None, version("hardgraph")):
         log.warning("%s is from hardgraph %s, so the graphs may differ.", name, writer)
     return request
