@@ -1,6 +1,7 @@
 """The one PySCIPOpt plugin through which every rule of ours branches."""
 
 import logging
+from contextlib import suppress
 from typing import Any
 
 from pyscipopt import SCIP_RESULT, SCIP_STAGE, Branchrule
@@ -66,7 +67,8 @@ def include(model: Any, start: Start) -> Plugin:
         raise InputError(f"A rule attaches to a pyscipopt.Model, not to {type(model).__name__}.")
     if model.getStage() > SCIP_STAGE.PROBLEM:
         raise InputError("Attach the rule before solving, or call model.freeTransform() first.")
-    if any(isinstance(each, Plugin) for each in getattr(model, "_plugins", ())):
+    with suppress(KeyError):
+        model.getParam(f"branching/{_NAME}/priority")
         raise InputError("This model has a rule already.")
     plugin = Plugin(start)
     model.includeBranchrule(plugin, _NAME, "hardgraph's rule", _PRIORITY, -1, 1.0)
