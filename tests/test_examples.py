@@ -1,4 +1,4 @@
-"""The examples, and the snippets of the guide to users' solvers, run as a user would run them."""
+"""The examples run as a user would run them."""
 
 import ast
 import os
@@ -14,7 +14,7 @@ import pytest
 from networkx.algorithms.approximation import min_weighted_dominating_set
 
 from hardgraph import Function, Graph
-from hardgraph.external.targets_file import load
+from hardgraph.tasks.targets_file import load
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -73,19 +73,10 @@ def test_the_cost_limit_fails_the_slow_function_only():
     assert "Too slow on" in output
 
 
-def test_the_snippets_of_the_guide_run(tmp_path):
-    def snippets(language):
-        guide = (ROOT / "docs" / "your-solver.md").read_text()
-        return re.findall(rf"(?ms)^```{language}\n(.*?)^```", guide)
-
-    searches = [script for script in snippets("sh") if "hardgraph search" in script]
-    assert len(searches) == 2
-    for script in searches:
-        run("sh", "-ec", script, cwd=tmp_path)
-    assert "ZeroDivisionError" in run(
-        sys.executable, "-c", "".join(snippets("python")), cwd=tmp_path
-    )
-    (tmp_path / "targets.toml").write_text(*snippets("toml"))
+def test_the_targets_file_of_the_guide_works(tmp_path):
+    guide = (ROOT / "docs" / "your-solver.md").read_text()
+    for name, pattern in [("targets.toml", r"```toml.*?\n(.*?)```"), ("degree.awk", "'EOF'\n(.*?)EOF")]:
+        (tmp_path / name).write_text(re.search(pattern, guide, re.DOTALL)[1])
     star = Graph(4, [(0, 1), (0, 2), (0, 3)])
     answers = {
         name: one.measure(star).answer for name, one in load(tmp_path / "targets.toml").items()

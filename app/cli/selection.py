@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from hardgraph.app.cli.options import Fields, Function, Option, blaming, options_from, validated
+from hardgraph.branching.rule import Rule
 from hardgraph.errors import InputError
 from hardgraph.external.base import External
 from hardgraph.external.command import Command
@@ -23,6 +24,11 @@ OWN_CODE = ("command", "function", "targets")
 
 # The field in which each objective takes the solvers that it compares with the target.
 _RIVALS = {"all": "others", "versus": "easy", "ratio": "reference", "wrong-answer": "reference"}
+
+
+class _RuleFile(Option):
+    def read(self, given: str) -> str:
+        return Rule.load(given).to_base64()
 
 
 def target_options(function: Function) -> Function:
@@ -52,6 +58,14 @@ def target_options(function: Function) -> Function:
             },
         ),
         options_from(Counted, _TARGET, within="parameters.", skip={"max_steps"}),
+        click.option(
+            "--rule",
+            cls=_RuleFile,
+            section=_TARGET,
+            path="parameters.rule",
+            metavar="FILE",
+            help="For SCIP: a branching rule that hardgraph learn wrote.",
+        ),
         own(
             "--command",
             "'PROGRAM ARGS'",

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import hardgraph
-from hardgraph.external.targets_file import load
+from hardgraph.tasks.targets_file import load
 
 TARGETS = Path(__file__).with_name("solvers.toml")
 SEARCH = {"n": 14, "budget": 3000, "seed": 5}

@@ -22,6 +22,7 @@ from contextlib import contextmanager
 from functools import cache, partial, reduce
 from mmap import mmap
 from pathlib import Path
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
@@ -30,7 +31,7 @@ from numpy.typing import NDArray
 
 from hardgraph.external.answers import Reply, Unreadable, has_certificate, read_returned
 from hardgraph.external.base import SHOWN, printable
-from hardgraph.external.steps import OverCap, StepCounter
+from hardgraph.external.steps import OverCap, StepCounter, importing
 from hardgraph.external.team import settle_in
 from hardgraph.graph import Graph, Rows, words
 from hardgraph.target import Outcome
@@ -39,6 +40,9 @@ if TYPE_CHECKING:
     from hardgraph.external.function import Function
 
 NUMBER = struct.Struct("q")
+
+_AGAIN = 0.05
+"""The CPU seconds after which a call that has passed its limit is interrupted again."""
 
 
 def main(target: Function, n: int, progress: mmap) -> None:
@@ -105,6 +109,13 @@ def explain(error: BaseException) -> str:
     return printable(headline if whole == headline else f"{headline}\n{whole}")
 
 
+def _builder(takes: str) -> Callable[[Rows], Any]:
+    if takes == "igraph":
+        igraph = importlib.import_module("igraph")  # The user's own, and no dependency of ours.
+        return lambda rows: igraph.Graph(len(rows), Graph.from_rows(rows).edges)
+    return _to_networkx if takes == "networkx" else Graph.from_rows
+
+
 def _to_networkx(rows: Rows) -> Any:
     """As `Graph.to_networkx`, which would take longer than many a function does.
 
@@ -141,7 +152,7 @@ class Caller:
         self.arguments = target.arguments
         self.seconds: float | None = None
         """If it is timed, the CPU time at which a call is abandoned."""
-        self._build = _to_networkx if target.takes == "networkx" else Graph.from_rows
+        self._build = _builder(target.takes)
         self._counter = StepCounter(partial(NUMBER.pack_into, progress, 0))
         # What `functools.cache` kept from earlier graphs would make this one look easy.
         names = getattr(getattr(function, "__wrapped__", function), "__globals__", {})
@@ -155,7 +166,8 @@ class Caller:
         # First calls import, compile and fill tables, none of which the graph is to blame for.
         cold = self._counter.met_new_code or (not self._warm and self._target.measured != "value")
         self._warm = True
-        if cold and fields[1] != Outcome.CRASHED:
+        hung = fields[1] == Outcome.ABANDONED and self.seconds
+        if cold and fields[1] != Outcome.CRASHED and not hung:
             self._again()
             fields = self._attempt(rows, cap)
         return fields
@@ -200,7 +212,7 @@ class Caller:
         if measure == "value":
             return self._run(graph)[0], 0
         if measure == "cpu-time":
-            with _at_most(self.seconds if self._warm else None):
+            with _at_most(self.seconds and (self.seconds if self._warm else self._target.timeout)):
                 start = cpu_time()
                 value = self._run(graph)[0]
                 return value, cpu_time() - start
@@ -244,12 +256,13 @@ class Caller:
 
 @contextmanager
 def _at_most(seconds: float | None) -> Iterator[None]:
-    def interrupt(*_: object) -> None:
-        raise OverCap
+    def interrupt(_: int, frame: FrameType | None) -> None:
+        if not importing(frame):
+            raise OverCap
 
     if seconds:
         signal.signal(signal.SIGPROF, interrupt)
-        signal.setitimer(signal.ITIMER_PROF, seconds)
+        signal.setitimer(signal.ITIMER_PROF, seconds, _AGAIN)
     try:
         yield
     finally:

@@ -7,8 +7,9 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial, reduce
+from importlib import import_module
 from mmap import mmap
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -53,7 +54,7 @@ class Function(External):
     generator, also the most lines between two outputs (delay), or the mean (amortised)."""
     arguments: dict[str, Any] = Field(default_factory=dict)
     """Keyword arguments to pass after the graph."""
-    takes: Literal["networkx", "hardgraph"] = "networkx"
+    takes: Literal["networkx", "igraph", "hardgraph"] = "networkx"
     """Whose `Graph` it is given."""
 
     def __init__(self, function: str | Callable[..., Any] | None = None, **options: Any) -> None:
@@ -113,6 +114,9 @@ class Function(External):
     def _open_lane(self, n: int, stop: Stop) -> Iterator[Lane]:
         from hardgraph.external import caller  # Loads networkx, once for all the forks.
 
+        if self.takes == "igraph":
+            with suppress(ImportError):  # Likewise. If it is missing, the fork will say so.
+                import_module("igraph")
         with mmap(-1, caller.NUMBER.size) as progress:
             main = partial(caller.main, self, n, progress)
             with Process(main, stop=stop, memory=self.memory) as process:

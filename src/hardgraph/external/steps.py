@@ -42,7 +42,7 @@ class StepCounter:
                 count += 1
                 if count > check:
                     self._publish(count)
-                    if count > cap and not _importing(frame):
+                    if count > cap and not importing(frame):
                         raise OverCap
                     check = count + _CHECK_EVERY
                     check = min(cap, check) if count <= cap else check
@@ -71,7 +71,7 @@ class StepCounter:
             self.met_new_code = len(known) > before
 
 
-def _importing(frame: FrameType | None) -> bool:
+def importing(frame: FrameType | None) -> bool:
     """Whether an import is under way, which an exception would leave half done."""
     while frame and frame.f_code.co_name != "_find_and_load":
         frame = frame.f_back

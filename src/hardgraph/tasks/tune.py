@@ -152,7 +152,8 @@ class Tune(Study[TuneRequest, TuneResult]):
             raise InputError("quality: this takes SCIP, and a cutoff in seconds.")
         if isinstance(target, Scip | ScipOnPrograms):
             return ScipSubject(target, self.space, instances, request.cutoff, request.quality)
-        return _SUBJECTS.get(type(target), OnGraphs)(target, self.space, instances, request.cutoff)
+        kind = OnGraphs if getattr(target, "persistent", False) else _SUBJECTS.get(type(target))
+        return (kind or OnGraphs)(target, self.space, instances, request.cutoff)
 
     @property
     def _deterministic(self) -> bool:

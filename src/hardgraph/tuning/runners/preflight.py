@@ -27,8 +27,9 @@ class Preflight:
         return self._runner(trials) if self._proven else self._watched(trials)
 
     def _watched(self, trials: Sequence[Trial]) -> Iterator[tuple[int, Score] | None]:
-        # Mixed, so that the first few are not all of one configuration, or on one instance.
-        order = random.Random(0).sample(range(len(trials)), len(trials))
+        # The first few are drawn, so as not to be all of one configuration, or on one instance.
+        first = random.Random(0).sample(range(len(trials)), min(len(trials), 2 * _ENOUGH))
+        order = list(dict.fromkeys([*first, *range(len(trials))]))
         for ended in self._runner([trials[place] for place in order]):
             if ended is not None:
                 ended = order[ended[0]], ended[1]

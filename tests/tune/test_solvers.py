@@ -1,0 +1,237 @@
+import runpy
+import time
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import hardgraph
+from hardgraph import Command, Function, Graph, formats
+from hardgraph.errors import InputError, TargetError
+from hardgraph.graph import as_graph
+from hardgraph.mip.solving import Solved
+from hardgraph.solvers.catalogue import TARGETS
+from hardgraph.target import Outcome, never
+from hardgraph.tasks import targets_file
+from hardgraph.tasks.tune import Tune, TuneRequest, TuneResult
+from hardgraph.tuning.comparison import compare
+from hardgraph.tuning.declared import as_space, space_of
+from hardgraph.tuning.runners.graphs import CommandOnGraphs, FunctionOnGraphs, OnGraphs, with_values
+from hardgraph.tuning.runners.scip import NO_SOLUTION, gap
+from hardgraph.tuning.trial import Trial
+
+COLOURING = "3-coloring/configurable"
+GRAPHS = [as_graph(nx.gnp_random_graph(12, 0.4, seed)) for seed in range(12)]
+HARD = Graph.from_graph6(
+    "]?_OQ_A?@?G??A?@??O?A??G??P??O??G??C??@@??C???E_C?????O????G???@????K????w"
+)
+TRAPS = [Graph(n, HARD.edges) for n in range(30, 42)]
+
+
+def scores(subject, trials):
+    with subject.running(never, width=1) as run:
+        return [score for _, score in sorted(filter(None, run(trials)))]
+
+
+def test_the_winner_is_saved_as_a_target(run):
+    Path("traps.g6").write_text("".join(f"{graph.graph6}\n" for graph in TRAPS))
+    ran = run(f"tune {COLOURING} traps.g6 --set peeling=off --budget 60 --seed 1 --out tuned")
+    assert "The winner is better than the default.\nOn 6 unseen instances" in ran.out
+    assert "Each dot is a test instance" in Path("tuned/report.html").read_text()
+    result = TuneResult.model_validate_json(Path("tuned/result.json").read_text())
+    assert result.best["peeling"] == "off"
+    assert targets_file.load("tuned/target.toml") == {"3-coloring/tuned": result.tuned}
+    found = run("search tuned/target.toml -n 8 --budget 20 --json").json
+    assert result.best.items() <= found["request"]["parameters"].items()
+
+
+def test_a_cap_ends_only_trials_that_would_pass_it():
+    target, rng = TARGETS[COLOURING], np.random.default_rng(1)
+    space, graphs = space_of(target), GRAPHS + TRAPS
+    trials = [
+        Trial(space.sample(rng), 1, int(rng.integers(24)), 1, float(rng.integers(1, 60)))
+        for _ in range(200)
+    ]
+    found = scores(OnGraphs(target, space, graphs, 100), trials)
+    assert {Outcome.FINISHED, Outcome.ABANDONED} <= {score.outcome for score in found}
+    for trial, score in zip(trials, found, strict=True):
+        whole = with_values(target, space, trial.configuration).measure(graphs[trial.instance])
+        if score.outcome == Outcome.FINISHED:
+            assert score.cost == whole.hardness <= 100
+        else:
+            assert whole.hardness > score.cost >= trial.cap
+
+
+def test_any_result_goes_on_to_the_same_end_through_json():
+    request = TuneRequest(
+        problem="3-coloring",
+        algorithm="configurable",
+        graphs=[g.graph6 for g in TRAPS],
+        budget=60,
+        seed=1,
+    )
+    *some, last = Tune.of(request).steps(never)
+    for saved in some[:: len(some) // 3] + some[-1:]:
+        saved = TuneResult.model_validate_json(saved.model_dump_json())
+        *_, again = Tune.of(TuneRequest.model_validate(saved.request)).steps(never, saved)
+        assert (again.best, again.comparison) == (last.best, last.comparison)
+
+
+def test_clients_cannot_tune_an_operators_command():
+    request = TuneRequest(problem="custom", space=as_space({"x": ["-c"]}), graphs=["C~"])
+    with pytest.raises(InputError, match="only by its operator"):
+        Tune.of(request, {"custom/sh": Command("sh")})
+
+
+def cover(graph, how="exact", waste=9):
+    for _ in range(waste):
+        pass
+    if how != "exact":
+        return set(graph) if how == "too large" else set()
+    return set(graph) - set(nx.max_weight_clique(nx.complement(graph), None)[0])
+
+
+def test_a_function_cannot_get_faster_by_being_wrong():
+    target = Function(cover, problem="vertex-cover", measure="steps")
+    space = {"how": ["exact", "too large", "no cover"], "waste": [0, 9]}
+    result = hardgraph.tune(target, GRAPHS, space=space, budget=60, seed=1)
+    assert result.default == {"how": "exact", "waste": 9}
+    assert result.best == result.tuned.arguments == {"how": "exact", "waste": 0}
+    assert result.comparison.saving.value == 18
+    details = " ".join(crash.detail for crash in result.crashes)
+    assert "A wrong answer: it gave 12" in details
+    assert "An invalid certificate" in details
+
+
+def test_a_heuristics_answer_is_maximised_where_its_problem_is():
+    def clique(graph, size):
+        return set(max(nx.find_cliques(graph), key=len)[:size])
+
+    target = Function(clique, problem="clique")
+    assert hardgraph.tune(target, GRAPHS, space={"size": (1, 3)}, budget=40).best == {"size": 3}
+
+
+def test_a_commands_parameters_become_switches(run):
+    Path("my solver").write_text('#!/bin/sh\nread n m < "$3"\necho $((m * $2))\n')
+    Path("my solver").chmod(0o755)
+    Path("solver.pcs").write_text("level integer [1, 5] [4]\n")
+    Path("graphs").mkdir()
+    for place, graph in enumerate(GRAPHS):
+        Path(f"graphs/{place}.col").write_text(formats.write(graph, "dimacs"))
+    command = """--command "'./my solver' {switches} {file}" --parameters solver.pcs"""
+    result = run(f"tune {command} graphs --budget 40 --out out --json").json
+    assert result["comparison"]["factor"] == pytest.approx([4, 4, 4])
+    (tuned,) = targets_file.load("out/target.toml").values()
+    assert tuned.measure(GRAPHS[0]).hardness == GRAPHS[0].m
+
+
+def spin(graph, forever):
+    while forever:
+        pass
+
+
+@pytest.mark.parametrize(
+    ("kind", "target"),
+    [
+        (FunctionOnGraphs, Function(spin, measure="cpu-time")),
+        (CommandOnGraphs, Command(["sh", "-c", "while $1; do :; done"], measure="cpu-time")),
+    ],
+)
+def test_cpu_time_is_capped_and_cut_off(kind, target):
+    subject = kind(target, as_space({"forever": bool}), GRAPHS, 0.1)
+    trials = [Trial({"forever": True}, 1, 0, 1, cap) for cap in (0.02, None)]
+    quick, capped, cut = scores(subject, [Trial({"forever": False}, 2, 0, 1), *trials])
+    assert quick.outcome == Outcome.FINISHED
+    assert (capped[:2], cut[:2]) == ((0.02, Outcome.ABANDONED), (0.1, Outcome.LIMIT))
+    assert capped.seconds + cut.seconds < 8  # Not the timeout's doing.
+
+
+def test_a_plain_function_is_tested_only_on_instances_that_tuning_never_saw(tmp_path):
+    def cost(configuration, instance, seed):
+        with (tmp_path / "log").open("a") as log:
+            log.write(f"{instance['size']}\n")
+        return abs(configuration["x"] - 0.2) * instance["size"]
+
+    instances = [{"size": size} for size in range(1, 13)] * 2
+    space = {"x": {"range": (0.0, 1.0), "default": 0.9}}
+    result = hardgraph.tune(cost, instances, space=space, budget=80, seed=1)
+    log = (tmp_path / "log").read_text().split()
+    trained, tested = set(log[: result.evaluations]), set(log[result.evaluations :])
+    assert len(tested) == 6
+    assert trained.isdisjoint(tested)
+    assert result.comparison.verdict == "better"
+
+
+def test_noise_is_no_gain():
+    def cost(configuration, instance, seed):
+        return np.random.default_rng([seed, int(1e9 * configuration["x"])]).normal()
+
+    space = {"x": {"range": (0.0, 1.0), "default": 0.5}}
+    result = hardgraph.tune(cost, space=space, budget=60, seed=1)
+    assert result.summary[0].startswith("There is no gain")
+
+
+def test_a_function_that_always_raises_shows_its_traceback():
+    with pytest.raises(TargetError, match="KeyError: 'y'"):
+        hardgraph.tune(lambda c, instance, seed: c["y"], space={"x": (0.0, 1.0)})
+
+
+def test_a_time_budget_ends_a_trial_that_hangs():
+    with pytest.raises(InputError, match="ended before any trial did"):
+        hardgraph.tune(lambda c, instance, seed: time.sleep(60), space={"x": bool}, time_budget=0.1)
+
+
+def test_equal_sides_are_seldom_told_apart():
+    rng = np.random.default_rng(1)
+    draws = (rng.lognormal(size=(2, 8, 1)).tolist() for _ in range(40))
+    verdicts = [compare("mean", *sides, seed=1).verdict for sides in draws]
+    assert verdicts.count("no gain") >= 35
+
+
+def test_failures_come_before_cost():
+    comparison = compare("mean", [[1], [np.inf]], [[5], [5]], seed=1)
+    assert (comparison.verdict, comparison.winner.costs) == ("worse", (1, None))
+    assert compare("mean", [[1]] * 4, [[5]] * 4, seed=1).verdict == "too few instances"
+
+
+def test_scip_is_tuned_for_time_unless_told_otherwise():
+    result = hardgraph.tune("vertex-cover/scip", GRAPHS[:2], budget=12, seed=1)
+    assert (result.unit, result.crash_count) == ("CPU seconds", 0)
+    assert result.tuned.measure(Graph.from_graph6("IheA@GUAo")).answer == 6
+
+
+def test_scip_is_tuned_on_files_and_reads_its_winner(run):
+    import pyscipopt
+
+    Path("models").mkdir()
+    for place, graph in enumerate(GRAPHS[:4]):
+        Path(f"models/{place}.lp").write_text(formats.write(graph, "lp", problem="clique"))
+    line = "tune mip/scip models --measure nodes --set root_cuts=77 --set symmetry=false"
+    result = run(f"{line} --set separating=fast --budget 12 --seed 1 --out out --json").json
+    assert (result["unit"], result["crash_count"]) == ("search nodes", 0)
+    model = pyscipopt.Model()
+    model.readParams("out/scip.set")
+    assert model.getParam("separating/maxcutsroot") == 77
+    assert model.getParam("misc/usesymmetry") == 0
+
+
+def test_quality_is_the_gap_at_the_cutoff():
+    hard = [nx.gnp_random_graph(150, 0.1, seed) for seed in range(2)]
+    result = hardgraph.tune(
+        "independent-set/scip", hard, quality=True, cutoff=0.05, budget=6, test_share=0, seed=1
+    )
+    assert result.unit == "relative gap"
+    assert 0 < result.training_cost <= 1
+
+    def bounded(primal, dual):
+        return gap(Solved("timelimit", 1, 1, 1, primal, dual, None))
+
+    assert [bounded(8, 10), bounded(0, 0), bounded(-1, 1), bounded(3, None)] == [0.2, 0, 1, 1]
+    assert bounded(None, 3) == NO_SOLUTION
+
+
+def test_the_example_lowers_the_worst_case(capsys):
+    example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "tune_clique.py"))
+    assert "The winner is better than the default." in capsys.readouterr().out
+    assert example["again"].best.hardness < example["hard"].best.hardness
