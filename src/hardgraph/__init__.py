@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hardgraph.tasks.features import features
     from hardgraph.tasks.functions import evaluate, search
     from hardgraph.tasks.growth import growth
+    from hardgraph.tasks.harden_inputs import harden
     from hardgraph.tasks.learn import learn
     from hardgraph.tasks.sample import sample
     from hardgraph.tasks.shrink import shrink
@@ -39,6 +40,7 @@ _HOMES = {
     "search": "tasks.functions",
     "read": "formats",
     "growth": "tasks.growth",
+    "harden": "tasks.harden_inputs",
     "learn": "tasks.learn",
     "sample": "tasks.sample",
     "shrink": "tasks.shrink",
@@ -60,6 +62,7 @@ __all__ = [
     "explain",
     "features",
     "growth",
+    "harden",
     "learn",
     "read",
     "sample",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from hardgraph.errors import InputError
-from hardgraph.pictures import learn_report, page, tuning
+from hardgraph.pictures import hardening, learn_report, page, tuning
 from hardgraph.pictures.canvas import ACCENT, BLUE, INK, Canvas
 from hardgraph.pictures.chart import Series, chart
 from hardgraph.pictures.drawing import MAX_VERTICES, drawing
@@ -252,5 +252,6 @@ _KINDS: dict[str, tuple[str, Callable[[Any], Iterator[Html]]]] = {
     "ShrinkResult": ("A shrunk graph for {}", _shrink),
     "LearnResult": ("A branching rule for {}", learn_report.body),
     "SampleResult": ("Sampled graphs for {}", _sample),
+    "HardenResult": ("Hardening {}", hardening.body),
     "TuneResult": ("Tuning {}", tuning.body),
 }

@@ -1,0 +1,163 @@
+"""`hardgraph harden`."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from hardgraph.app.cli.options import (
+    Fields,
+    ModelCommand,
+    Option,
+    as_typed,
+    options_from,
+    validated,
+)
+from hardgraph.app.cli.output import note, print_table, say
+from hardgraph.app.cli.progress import progress_bar
+from hardgraph.app.cli.reading import from_option
+from hardgraph.app.cli.resuming import Autosave
+from hardgraph.app.cli.saving import Files, check_out
+from hardgraph.app.cli.selection import select, target_options
+from hardgraph.app.cli.studying import TARGET_FIELDS, deliver_study, graph_files, study_options
+from hardgraph.app.cli.tune_setup import _space
+from hardgraph.external.base import External
+from hardgraph.formats import Format
+from hardgraph.mip.settings import ScipSettings
+from hardgraph.pictures import hardening
+from hardgraph.tasks import targets_file
+from hardgraph.tasks.export import RESULT
+from hardgraph.tasks.harden import Harden, HardenRequest, HardenResult
+from hardgraph.tasks.tune_inputs import gathered
+from hardgraph.tuning.methods import DEFAULT, METHODS
+from hardgraph.tuning.runners.scip import settings_file
+
+_SECTION = "Hardening"
+_CHANGES: dict[str, Fields] = {
+    "strategy": {
+        "metavar": "NAME[,KEY=VALUE]...",
+        "help": "How attacks propose graphs. See: hardgraph strategies [default: auto]",
+    },
+    "method": {
+        "metavar": "NAME[,KEY=VALUE]...",
+        "help": f"How to tune. One of: {', '.join(METHODS)}. [default: {DEFAULT.name}]",
+    },
+    "space": {
+        "flag": "--parameters",
+        "annotation": str,
+        "metavar": "FILE",
+        "help": "Your own solver's parameters: irace's parameters.txt, or PCS.",
+    },
+}
+
+
+@click.command(cls=ModelCommand)
+@click.argument("target", required=False)
+@options_from(HardenRequest, _SECTION, skip=TARGET_FIELDS | {"graphs"}, changes=_CHANGES)
+@click.option(
+    "--graphs",
+    "files",
+    cls=Option,
+    section=_SECTION,
+    type=click.Path(path_type=Path),
+    multiple=True,
+    metavar="PATH",
+    help="A file or folder of ordinary graphs, which can be repeated. Half are hardened on, and "
+    "half kept unseen. [default: 40 random graphs]",
+)
+@click.option(
+    "--resume",
+    cls=Option,
+    section=_SECTION,
+    is_flag=True,
+    help="Go on from where the same command was interrupted or killed.",
+)
+@study_options("the hardened target, the graphs found")
+@target_options
+@from_option
+def harden(
+    target: str | None,
+    fields: Fields,
+    files: Sequence[Path],
+    source_format: Format | None,
+    resume: bool,
+    out: Path | None,
+    formats: Sequence[Format],
+    as_json: bool,
+) -> None:
+    """Attack a solver, tune it on what was found, and attack it afresh, round after round.
+
+    Parameters given with --set are held fixed. Ctrl-C ends early, and keeps the rounds done.
+
+    \b
+    hardgraph harden 3-coloring/configurable -n 50 --out hardened/
+    hardgraph harden independent-set/scip -n 60 --learn light
+    hardgraph harden --command ./solver --measure cpu-time --parameters solver.pcs -n 40
+    """
+    with as_typed():
+        parameters = dict(fields.get("parameters", {}))
+        space = _space({"parameters": fields["space"]} if "space" in fields else {}, parameters)
+        chosen = select(target, fields | {"parameters": parameters, "space": space})
+        if space is None and isinstance(chosen.target, External):
+            raise click.UsageError("Give --parameters: a file that says what the solver's are.")
+        given = chosen.fields | {"graphs": gathered(chosen.target, list(files), source_format)}
+
+        def prepare(more: Fields) -> Harden:
+            request = validated(HardenRequest, given | more)
+            return Harden.of(request, chosen.catalogue, chosen.target)
+
+        study = prepare({})
+        autosave = Autosave(HardenResult, study.heading["request"] | {"seed": fields.get("seed")})
+        if saved := autosave.resume() if resume else None:
+            study = prepare({"seed": saved.request["seed"]})
+    if not resume and autosave.earlier():
+        note("Starting afresh. To go on with this command's unfinished run instead, add --resume.")
+    if not (saved and out and (out / RESULT).exists()):  # Then it is saved beside that.
+        check_out(out, formats, study.request.problem)
+
+    def watch(now: HardenResult) -> None:
+        autosave.watch(now)
+        advance(int(1000 * now.share_done), now.stage)
+
+    with as_typed(), progress_bar(1000) as advance:
+        result = study.run(watch, saved)
+    if result.underway and result.evaluations:
+        autosave.save(result)
+        note("To go on, run the same command with --resume.")
+    deliver_study(result, show, files_of(result, formats), out, as_json)
+    autosave.discard()
+
+
+def files_of(result: HardenResult, formats: Sequence[Format]) -> Files:
+    if not result.rounds:
+        return
+    hardened, rule = result.hardened, result.rounds[result.best_round].rule
+    yield "target.toml", targets_file.table("hardened", hardened).encode()
+    if result.switches is not None:
+        yield "switches.txt", f"{shlex.join(result.switches)}\n".encode()
+    if isinstance(hardened, ScipSettings):
+        yield "scip.set", settings_file(hardened).encode()
+    if rule:
+        yield "rule.safetensors", rule.data
+    yield "found.g6", "".join(f"{graph}\n" for graph in result.found).encode()
+    for one in result.rounds:
+        if one.same_as is None and one.worst and (graph := one.worst.graph):
+            hardness = f"hardness in round {one.number}: {one.worst} {result.unit}"
+            yield from graph_files(f"worst-{one.number}", graph, result, formats, hardness)
+
+
+def show(result: HardenResult) -> None:
+    say(f"{result.target}, n={result.request['n']}. Hardness: {result.unit}.\n")
+    if result.rounds:
+        for table in hardening.rounds_table(result), hardening.parameters_table(result):
+            if table.rows:
+                print_table(table.heads, table.rows, numbers=table.numbers)
+                say()
+    if result.switches:
+        say(f"As switches: {shlex.join(result.switches)}\n")
+    for one in result.rounds:
+        if one.crash and one.same_as is None:
+            say(f"Round {one.number}'s solver fails on the graph {one.crash}", fg="red", bold=True)
+    for place, sentence in enumerate(result.summary):
+        say(sentence, bold=place == 0)

@@ -1,0 +1,115 @@
+"""The ways to harden a solver on some graphs. Each is a study of its own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from hardgraph.analysis.rounds import Round, Variant
+from hardgraph.branching.instances import FEWEST
+from hardgraph.errors import InputError
+from hardgraph.graph import Graph
+from hardgraph.mip.program import Program
+from hardgraph.solvers.scip import Scip
+from hardgraph.target import Target, never
+from hardgraph.tasks.harden_request import HardenRequest
+from hardgraph.tasks.learn import Learn, LearnRequest, LearnResult
+from hardgraph.tasks.study import BaseStudy
+from hardgraph.tasks.tune import Tune
+from hardgraph.tasks.tune_request import TuneRequest, TuneResult
+from hardgraph.tuning.space import Space
+
+_SLACK = 3
+"""A trial is cut off at this many times the lowest worst case so far."""
+
+
+class Defence(ABC):
+    """Making one checks all that can be checked without measuring."""
+
+    doing: str
+    start: Variant
+    """The solver as it was given."""
+    space: Space | None = None
+
+    @abstractmethod
+    def study(
+        self, graphs: Sequence[str], rounds: Sequence[Round], seed: int
+    ) -> BaseStudy[Any, Any]:
+        """The work of hardening on these graphs, after these rounds."""
+
+    @abstractmethod
+    def outcome(self, result: Any) -> Variant:
+        """The solver that the study ended with."""
+
+
+class Tuning(Defence):
+    doing = "tuning"
+
+    def __init__(self, request: HardenRequest, target: Target) -> None:
+        self._request, self._target = request, target
+        tune = self.study([Graph(request.n).graph6], (), request.seed)
+        if next(tune.steps(never)).unit != target.about.unit:
+            raise InputError(
+                f"The value of {target.about.name} is an answer to make large, and hardening needs "
+                "a cost to make small. Leave out its problem, or measure its time or steps."
+            )
+        self.space = tune.space
+        held = {one.name: one.default for one in tune.space.parameters if one.fixed}
+        given = {name: value for name, value in held.items() if value is not None}
+        self.start = Variant(configuration=tune.default or given)
+
+    def study(self, graphs: Sequence[str], rounds: Sequence[Round], seed: int) -> Tune:
+        request = self._request
+        worst = [one.worst for one in rounds if one.worst and one.worst.hardness > 0]
+        cutoff = min((one.hardness * (_SLACK if one.exact else 1) for one in worst), default=None)
+        tuning = TuneRequest(
+            problem=request.problem,
+            space=request.space,
+            method=request.method,
+            budget=request.trials,
+            cost="mean",
+            cutoff=cutoff,
+            graphs=tuple(graphs),
+            test_share=0,
+            starts=tuple(one.configuration for one in rounds[1:]),
+            seed=seed,
+        )
+        return Tune.of(tuning, target=self._target)
+
+    def outcome(self, result: TuneResult) -> Variant:
+        return Variant(configuration=result.best or {})
+
+
+class Training(Defence):
+    """Each rule starts from scratch, since the graphs include all that the last one saw."""
+
+    doing = "training"
+
+    def __init__(self, request: HardenRequest, target: Target) -> None:
+        if not isinstance(target, Scip):
+            raise InputError(f"learn: only SCIP takes a branching rule, not {target.about.name}.")
+        if request.space:
+            raise InputError("space: it is for tuning, and a rule is learned in place of that.")
+        self._request, self._target = request, target
+        self.start = Variant(configuration={}, rule=target.rule)
+        Learn.of(self._lesson(seed=request.seed))
+
+    def study(self, graphs: Sequence[str], rounds: Sequence[Round], seed: int) -> Learn:
+        if len(graphs) < FEWEST:
+            raise InputError(f"Learning needs {FEWEST} graphs. Raise n or the budget.")
+        programs = [
+            Program(name=f"graph {place}", graph6=graph, problem=self._target.problem)
+            for place, graph in enumerate(graphs, 1)
+        ]
+        return Learn.of(self._lesson(programs=programs, seed=seed))
+
+    def outcome(self, result: LearnResult) -> Variant:
+        return Variant(configuration={}, rule=result.rule)
+
+    def _lesson(self, **fields: Any) -> LearnRequest:
+        request, rule = self._request, self._target.rule
+        if rule and rule.kind == request.learn and "variant" in rule.settings:
+            fields["variant"] = rule.settings["variant"]
+        # The attack that follows is the test.
+        return LearnRequest(
+            model=request.learn, samples=request.samples, test_instances=0, **fields
+        )

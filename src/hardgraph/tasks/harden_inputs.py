@@ -1,0 +1,48 @@
+"""`hardgraph.harden`: a hardening from the things that Python users have at hand."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from hardgraph.errors import InputError
+from hardgraph.tasks.functions import AnyTarget, checked
+from hardgraph.tasks.harden import Harden, HardenRequest, HardenResult
+from hardgraph.tasks.request import as_target, configured
+from hardgraph.tasks.tune_inputs import gathered
+from hardgraph.tuning.declared import as_space
+
+
+def harden(
+    target: AnyTarget,
+    /,
+    n: int,
+    *,
+    space: Any = None,
+    parameters: Mapping[str, Any] | None = None,
+    graphs: Any = None,
+    progress: Callable[[HardenResult], None] | None = None,
+    saved: HardenResult | None = None,
+    **settings: Any,
+) -> HardenResult:
+    """Attack a solver, tune it on what was found, and attack it afresh, round after round.
+
+    The target and `space` are as for `tune`, and `parameters` are held fixed. `graphs` are ordinary
+    ones: files, folders or graphs. The settings are the fields of `HardenRequest`. Ctrl-C returns
+    the rounds that are done, and goes on when that result is given as `saved`.
+
+    >>> result = harden("3-coloring/configurable", n=20, rounds=2, budget=2_000, seed=1)
+    >>> result.rounds[0].worst.hardness > 10 * result.best_hardness
+    True
+    """
+    free = dict(parameters or {})
+    if space is not None:
+        space = as_space(space)
+        names = {parameter.name for parameter in space.parameters}
+        space = space.fixing({name: free.pop(name) for name in names & free.keys()})
+    chosen = configured(as_target(target), free)
+    if saved:
+        settings.setdefault("seed", saved.request["seed"])
+    fields = {"n": n, "space": space, "graphs": gathered(chosen, graphs), **settings}
+    study = Harden.of(checked(HardenRequest, chosen, fields), target=chosen)
+    if saved and saved.request != study.heading["request"]:
+        raise InputError("saved: it is from a hardening with other settings or graphs.")
+    return study.run(progress, saved)
