@@ -14,7 +14,7 @@ import numpy as np
 
 import hardgraph
 from hardgraph.analysis.comparisons import obstacle
-from hardgraph.analysis.motifs import random_graph
+from hardgraph.analysis.structure import random_graph
 from hardgraph.graph import Graph
 from hardgraph.pictures import drawing, report
 from hardgraph.solvers.catalogue import TARGETS

@@ -8,8 +8,12 @@ import pytest
 
 import hardgraph
 from hardgraph import Graph
+from hardgraph.analysis.bench import Meter
+from hardgraph.analysis.explanation import Explanation, Measured, Rival
+from hardgraph.analysis.sentences import sentences
 from hardgraph.errors import InputError
 from hardgraph.pictures.canvas import ACCENT
+from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.target import never
 from hardgraph.tasks import explain as module
 from hardgraph.tasks.explain import Explain, ExplainRequest, ExplainResult
@@ -209,3 +213,15 @@ print(*{"numba", "scipy", "networkx", "matplotlib", "torch"} & set(sys.modules))
 def test_a_factor_too_large_for_a_float_is_capped():
     result = hardgraph.explain(lambda g: 10 ** (400 * len(g.edges)), "A_", aspects=["edges"])
     assert result.edges[0].factor == 1e300
+
+
+def test_lp_iterations_are_work_and_no_ratio(brelaz):
+    scip, graph = TARGETS["vertex-cover/scip"], Graph.from_networkx(nx.gnp_random_graph(40, 0.3, 1))
+    with Meter(never) as meter:
+        cut = meter.read(scip, graph, graph.n + 5)
+    assert not cut.exact
+    assert cut.hardness > 5
+    typical = Measured(hardness=30, exact=True)
+    rival = Rival(target=scip.about.name, unit=scip.about.unit, hardness=900, typical=typical)
+    said = sentences(Explanation(subject=brelaz.subject, rivals=[rival]), "calls")
+    assert "also unusually hard for scip" in " ".join(said)

@@ -122,3 +122,9 @@ def test_the_command_line(tmp_path, monkeypatch, capfd):
     with pytest.raises(SystemExit, match="0"):
         main(line)
     assert "grow as" in capfd.readouterr().out
+
+
+def test_a_hang_costs_one_timeout():
+    target = hardgraph.Command("sleep 300", timeout=0.1, parallel=1)
+    result = hardgraph.growth(target, [8, 9], seed=1)
+    assert (result.evaluations, result.stop_reason) == (1, "target-limit")

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from hardgraph.analysis import motifs as module
-from hardgraph.analysis.motifs import motifs, random_graph
-from hardgraph.analysis.structure import matrix, shape_name, threads
+from hardgraph.analysis.motifs import motifs
+from hardgraph.analysis.structure import matrix, random_graph, shape_name, threads
 from hardgraph.graph import Graph
 
 SHAPES = [shape for size in (3, 4, 5) for shape in module._shapes(size)]

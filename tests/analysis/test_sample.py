@@ -14,7 +14,8 @@ from hardgraph.errors import InputError
 from hardgraph.target import never
 from hardgraph.tasks.request import SearchRequest
 from hardgraph.tasks.sample import Sample, SampleRequest, SampleResult
-from hardgraph.tasks.search import Search, model_from_state
+from hardgraph.tasks.search import Search
+from hardgraph.tasks.trained import model_from_state
 
 pytest.importorskip("torch")
 

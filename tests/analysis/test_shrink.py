@@ -193,3 +193,16 @@ def test_the_command_line(tmp_path, monkeypatch, capfd):
     saved = json.loads((tmp_path / "bug/result.json").read_text())
     assert saved["reproducer"] == (tmp_path / "bug/reproducer.py").read_text()
     assert "<svg" in (tmp_path / "bug/report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("detail", "failure"),
+    [
+        ("custom/low-memory: hit its limit. timeout of 2 s", "timeout"),
+        ("custom/no-timeout: hit its limit. Reached max_steps, 5.", "limit on work"),
+        ("Reached 4,096 MB of memory.", "memory limit"),
+        ("Reached the timeout.", "timeout"),
+    ],
+)
+def test_a_solvers_name_is_not_taken_for_its_limit(detail, failure):
+    assert failure_of(Measurement(0, Outcome.LIMIT, detail=detail)) == failure

@@ -1,5 +1,6 @@
 import json
 import statistics
+import zlib
 from collections.abc import Callable
 from contextlib import nullcontext
 from itertools import product
@@ -33,7 +34,7 @@ class Scripted(Target):
         return About(self.name, "", "steps")
 
     def open(self, n, stop):
-        return nullcontext(one_by_one(lambda graph, cap: self.script(graph), stop))
+        return nullcontext(one_by_one(lambda graph, _: self.script(graph), stop, self._until_limit))
 
 
 def always(problem="custom", hardness=1, outcome=FINISHED, **fields):
@@ -314,3 +315,29 @@ def test_robust_over_ratio_removes_what_hangs_on_the_labels():
     assert hardgraph.evaluate(target, crown, objective=["ratio", "robust"]).hardness == 1
     with pytest.raises(InputError, match="once"):
         hardgraph.evaluate(target, crown, objective=["robust", "all", "robust"])
+
+
+@pytest.mark.parametrize("hanging", [0.2, 0.4])
+@pytest.mark.parametrize("name", ["all", "robust", "versus"])
+def test_ending_at_a_limit_changes_no_measurement_and_repeats_no_run(name, hanging):
+    runs = []
+
+    def erratic(graph, salt=b""):
+        runs.append((graph, salt))
+        code = zlib.crc32((graph.graph6.encode() + salt)[::-1])
+        return Measurement(code % 997, LIMIT if code % 100 < 100 * hanging else FINISHED)
+
+    other = Scripted(script=lambda graph: erratic(graph, b"other"))
+    objective = {"all": All(others=[other]), "robust": Robust(), "versus": Versus(easy=other)}[name]
+    aimed = objective.apply(Scripted(script=erratic), as_target)
+    graphs = np.stack([graph.to_rows() for graph in random_graphs(count=200)])
+
+    def measured(target):
+        runs.clear()
+        with target.open(16, never) as evaluate:
+            batch = evaluate(graphs, np.full(len(graphs), NO_CAP))
+            return [batch.whole(i) for i in range(len(batch))]
+
+    every, cut = measured(aimed), measured(aimed.until_limit())
+    assert cut == every[: 1 + [one.outcome for one in every].index(LIMIT)]
+    assert len(runs) == len(set(runs)) == len(cut) * (9 if name == "robust" else 2)

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 import hardgraph
-from hardgraph.objectives import All, Versus, WrongAnswer
+from hardgraph.objectives import All, Robust, Versus, WrongAnswer
 from hardgraph.tasks.request import as_target
 
 
@@ -66,5 +66,27 @@ def test_one_graph_defeats_three_differently_flawed_solvers():
 def test_a_solver_that_hangs_costs_one_timeout(parallel):
     target = hardgraph.Command("sleep 300", problem="clique", timeout=0.1, parallel=parallel)
     for aimed in target, WrongAnswer().apply(target, as_target):
-        result = hardgraph.search(aimed.until_limit(), n=8, seed=1)
+        result = hardgraph.search(aimed, n=8, seed=1)
         assert (result.evaluations, result.stop_reason) == (1, "target-limit")
+
+
+def test_a_hang_costs_the_timeouts_of_one_graph_under_all_and_robust(tmp_path):
+    log = tmp_path / "runs"
+    target = hardgraph.Command(["sh", "-c", f"echo >> {log}; sleep 300"], timeout=0.3, parallel=1)
+    for objective in All(others=[target]), Robust(samples=2):
+        log.write_text("")
+        result = hardgraph.search(target, n=8, seed=1, objective=objective)
+        assert (result.evaluations, result.stop_reason) == (1, "target-limit")
+        assert len(log.read_text()) <= 2
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [("isomorphism/nauty", {"timeout": 0.1}), ("isomorphism/vf2", {"max_steps": 1})],
+)
+def test_a_built_in_solver_is_not_run_on_after_its_limit(name, limit, tmp_path, monkeypatch):
+    (tmp_path / "dreadnaut").write_text("#!/bin/sh\nsleep 300\n")
+    (tmp_path / "dreadnaut").chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    result = hardgraph.search(name, n=20, seed=1, strategy="random", parameters=limit)
+    assert (result.evaluations, result.stop_reason) == (1, "target-limit")

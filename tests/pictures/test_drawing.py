@@ -14,7 +14,7 @@ from hardgraph import Graph
 from hardgraph.errors import InputError
 from hardgraph.pictures.canvas import ACCENT, Dots, Lines
 from hardgraph.pictures.chart import Series, chart
-from hardgraph.pictures.drawing import drawing, png, svg
+from hardgraph.pictures.drawing import drawing, svg
 
 LOLLIPOP = Graph.from_networkx(nx.lollipop_graph(4, 46))
 
@@ -66,7 +66,7 @@ def test_the_edge_that_carries_most_is_red_in_both_formats():
     red = next(one for one in shapes(drawing(LOLLIPOP, carried), Lines) if one.colour == ACCENT)
     assert [*red.starts, *red.ends] == list(places(LOLLIPOP)[20:22])
     middle = red.starts[0] + red.ends[0]  # A PNG is twice the size.
-    image = Image.open(io.BytesIO(png(LOLLIPOP, carried)))
+    image = Image.open(io.BytesIO(drawing(LOLLIPOP, carried).png()))
     assert image.getpixel((int(middle.real), int(middle.imag))) == ImageColor.getrgb(ACCENT)
 
 

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from hardgraph.analysis.bench import Bench, Reading, Work
-from hardgraph.analysis.edges import measure_like, standing, variant
 from hardgraph.analysis.explanation import Measured, Rival, Spread, Subject
-from hardgraph.analysis.motifs import random_graph
+from hardgraph.analysis.structure import random_graph
+from hardgraph.analysis.subject import measure_like, standing, variant
 from hardgraph.errors import HardgraphError
 from hardgraph.graph import Graph
 from hardgraph.solvers.catalogue import TARGETS

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hardgraph.analysis.structure import from_matrix, matrix, shape_name, threads
+from hardgraph.analysis.structure import from_matrix, matrix, random_graph, shape_name, threads
 from hardgraph.graph import Graph
 from hardgraph.model import Model
 from hardgraph.searching.matrices import Matrix, pack
@@ -101,11 +101,6 @@ def motifs(graphs: Sequence[Graph], rng: np.random.Generator) -> Motifs:
     found = sorted(found, key=lambda one: -one.ratio)[: _SHOWN - 1] + paths[:1]
     found.sort(key=lambda one: -one.ratio)
     return Motifs(graphs=len(hard), largest=largest, complement=complement, found=tuple(found))
-
-
-def random_graph(n: int, m: int, rng: np.random.Generator) -> Graph:
-    pairs = np.stack(np.triu_indices(n, 1), axis=1)
-    return Graph(n, pairs[rng.choice(len(pairs), m, replace=False)])
 
 
 def _subgraphs(adjacent: Matrix, size: int) -> int:

@@ -18,6 +18,7 @@ from hardgraph.errors import InputError
 from hardgraph.model import Model, explain
 from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.settings import MAX_N
+from hardgraph.versions import check_version
 
 if TYPE_CHECKING:
     from hardgraph.searching.strategies.reinforce.network import Network
@@ -116,8 +117,7 @@ def _read_card(text: str | None) -> Card:
         version = fields["version"]
     except (ValueError, TypeError, KeyError, RecursionError):
         raise InputError("The model is damaged: its description cannot be read.") from None
-    if version != VERSION:
-        raise InputError("The model is in a newer form of file. Upgrade hardgraph.")
+    check_version("The model", version, VERSION)
     try:
         return Card.model_validate(fields)
     except ValidationError as error:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from hardgraph.analysis.bench import QUOTIENTS
 from hardgraph.analysis.explanation import Explanation, Measured, Rival, Subject, Variant
 from hardgraph.analysis.motifs import Motifs
 from hardgraph.analysis.structure import Structure, Vertices
@@ -113,7 +114,7 @@ def _rivals(rivals: tuple[Rival, ...]) -> Iterator[str]:
     hard, easy = [], []
     for one in rivals:
         name, typical = one.target.partition("/")[2], one.typical.hardness
-        if one.hardness is None or typical is None or "ratio" in one.unit:
+        if one.hardness is None or typical is None or one.unit in QUOTIENTS:
             continue
         # A handful of steps is little work, however few a random graph takes.
         if one.hardness >= _ALSO_HARD * max(typical, 20):

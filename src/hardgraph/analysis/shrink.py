@@ -7,7 +7,7 @@ fails. Shrinking ends when every move has failed on the same graph, which is the
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
-from typing import get_args
+from typing import Annotated, get_args
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from hardgraph.analysis.shrink_moves import DELETIONS, Cursor, Move, candidates,
 from hardgraph.graph import Graph
 from hardgraph.searching.settings import Settings
 from hardgraph.target import NO_CAP, Measurement, Stop
+from hardgraph.versions import up_to
 
 _MAX_SEARCHED = 128
 _CHEAP = 2_500
@@ -37,6 +38,7 @@ class Place:
     search: Checkpoint | None = None
     cost: int | None = None
     """That of measuring the graph."""
+    version: Annotated[int, up_to(1)] = 1
 
 
 class Shrinker:

@@ -74,9 +74,10 @@ def failure_of(measured: Measurement) -> str:
     """What two graphs share if they fail in the same way: no numbers, paths or data."""
     detail = measured.detail.partition("\nMeasured on the relabelling")[0]
     if measured.outcome == Outcome.LIMIT:
-        if "memory" in detail:
+        # Whole phrases, since the detail may also hold solvers' names.
+        if "memory limit of" in detail or "MB of memory" in detail:
             return "memory limit"
-        return "timeout" if "timeout" in detail else "limit on work"
+        return "timeout" if "timeout of" in detail or "the timeout" in detail else "limit on work"
     if "Traceback" in detail and (frames := _FRAME.findall(detail + "\n")):
         file, line, error = frames[-1]
         # The stack overflows in whichever function happens to be running.

@@ -69,8 +69,8 @@ class Judge:
         if n not in self._open:
             if len(self._open) == _OPEN_SIZES:
                 self._open.pop(next(iter(self._open)))[1].close()
-            stack = ExitStack()
-            self._open[n] = stack.enter_context(self.target.open(n, self._stop)), stack
+            stack, target = ExitStack(), self.target.until_limit()
+            self._open[n] = stack.enter_context(target.open(n, self._stop)), stack
         self._open[n] = self._open.pop(n)
         return self._open[n][0]
 

@@ -62,6 +62,11 @@ def from_matrix(adjacent: Matrix) -> Graph:
     return Graph(len(adjacent), np.argwhere(np.triu(adjacent)))
 
 
+def random_graph(n: int, m: int, rng: np.random.Generator) -> Graph:
+    pairs = np.stack(np.triu_indices(n, 1), axis=1)
+    return Graph(n, pairs[rng.choice(len(pairs), m, replace=False)])
+
+
 def induced(adjacent: Matrix, vertices: Vertices | list[int]) -> Graph:
     """The subgraph on these vertices, numbered in the order given."""
     return from_matrix(adjacent[np.ix_(vertices, vertices)])

@@ -38,10 +38,6 @@ def svg(graph: Graph, carried: Carried | None = None) -> str:
     return drawing(graph, carried).svg()
 
 
-def png(graph: Graph, carried: Carried | None = None) -> bytes:
-    return drawing(graph, carried).png()
-
-
 def drawing(
     graph: Graph,
     carried: Carried | None = None,

@@ -18,6 +18,7 @@ from hardgraph.searching.settings import Settings
 from hardgraph.searching.starts import starting_graphs
 from hardgraph.searching.strategy import Plan, Proposer
 from hardgraph.target import NO_CAP, Caps, Evaluator, Measurements, Outcome, Stop, Target
+from hardgraph.versions import check_version
 
 BROKEN_AFTER = 8
 """A target that crashes on this many graphs, and has measured none, does not work."""
@@ -45,11 +46,13 @@ class Run:
         seed = int(np.random.default_rng([settings.seed, index]).integers(2**63))
         self._plan = Plan(settings.n, self.budget, seed, settings.constraints)
         self._proposer: Proposer
-        if "enumerated" in state or (not state and graph_count(settings.n) <= settings.budget):
+        if "enumerated" in state or (not saved and graph_count(settings.n) <= settings.budget):
             self._proposer = Exhaustive(settings.n, index, settings.runs)
         else:
             self._proposer = settings.strategy.start(self._plan)
-        if state:
+        if saved:
+            version = state.setdefault("version", np.array([1])).item()
+            check_version("The saved run", version, self._proposer.version)
             self._proposer.load(state)
         self._deadline = inf
 
@@ -57,13 +60,14 @@ class Run:
     def working(self, stop: Stop, reference: Target | None = None) -> Iterator[None]:
         """Hold the target open for `advance`. A constraint on the answer needs the `reference`."""
         n, constraints = self.settings.n, self.settings.constraints
+        target = self.target.until_limit() if self.settings.stop_at_limit else self.target
 
         def halted() -> bool:
             return stop() or self._clock() >= self._deadline
 
         with ExitStack() as stack:
             self._clock = stack.enter_context(work_clock())
-            evaluate = self._afresh = stack.enter_context(self.target.open(n, halted))
+            evaluate = self._afresh = stack.enter_context(target.open(n, halted))
             if self.target.about.noisy:
                 evaluate = confirming(evaluate, lambda: self.findings.best)
             if not self.target.about.compiled:
@@ -123,7 +127,8 @@ class Run:
 
     def state(self) -> bytes:
         """With the report, all that is needed to go on."""
-        return safetensors.numpy.save(self._proposer.save())
+        version = np.array([self._proposer.version])
+        return safetensors.numpy.save({**self._proposer.save(), "version": version})
 
     def _measure(self, graphs: Rows, caps: Caps, began: float) -> tuple[Rows, Measurements]:
         if len(graphs) > (left := self.budget - self.spent):

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,8 @@ class Proposer(ABC):
     """
 
     state: State
+    version: ClassVar[int] = 1
+    """That of the state's format. Raise it when an array changes, and convert in `load`."""
 
     @abstractmethod
     def propose(self, spent: int) -> tuple[Rows, Caps]:
@@ -54,6 +56,7 @@ class Proposer(ABC):
         return self.state
 
     def load(self, state: State) -> None:
+        """Take what `save` gave, with the version that it had under "version"."""
         for name, array in self.state.items():
             np.copyto(array, state[name])
 

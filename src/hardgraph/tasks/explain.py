@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from math import ceil
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import numpy as np
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
-from hardgraph.analysis import comparisons, edges
+from hardgraph.analysis import comparisons, locating
 from hardgraph.analysis.bench import Bench, Meter, Reading, Work
 from hardgraph.analysis.explanation import Explanation, Subject
 from hardgraph.analysis.motifs import motifs
 from hardgraph.analysis.sentences import sentences
 from hardgraph.analysis.structure import structure
+from hardgraph.analysis.subject import hardest
 from hardgraph.analysis.tables import tables
 from hardgraph.model import Model
 from hardgraph.pictures.page import Table
@@ -26,6 +28,7 @@ from hardgraph.tasks.functions import checked
 from hardgraph.tasks.hard_set import SetRequest, named_graphs
 from hardgraph.tasks.request import as_target, configured
 from hardgraph.tasks.study import Study, StudyResult
+from hardgraph.versions import up_to
 
 if TYPE_CHECKING:
     from hardgraph.tasks.functions import AnyTarget
@@ -62,6 +65,7 @@ class ExplainRequest(SetRequest):
 class Bookmark(Model):
     """Where an explanation stands: a stage, the spending before it, and its measurements since."""
 
+    version: Annotated[int, up_to(1)] = 1
     stage: int = 0
     evaluations: int = 0
     crashes: int = 0
@@ -74,7 +78,7 @@ class Bookmark(Model):
 class ExplainResult(Explanation, StudyResult):
     summary: tuple[str, ...] = ()
     """What was found, in plain sentences."""
-    bookmark: Bookmark | None = None
+    underway: SkipJsonSchema[Bookmark | None] = Field(None, repr=False)
     """For going on. None once there is nothing left to do."""
 
     def tables(self) -> list[Table]:
@@ -93,14 +97,14 @@ class Explain(Study[ExplainRequest, ExplainResult]):
 
     def steps(self, stop: Stop, saved: ExplainResult | None = None) -> Iterator[ExplainResult]:
         asked = self.request.aspects
-        result = saved or ExplainResult(**self.heading, bookmark=Bookmark())
-        if result.bookmark:
+        result = saved or ExplainResult(**self.heading, underway=Bookmark())
+        if result.underway:
             result = result.model_copy(update={"stop_reason": None})
         yield result
         stages = ["subject", *(aspect for aspect in get_args(Aspect) if aspect in asked)]
         start = (shown := monotonic()) - result.seconds
         with Meter(stop) as meter:
-            while (mark := result.bookmark) and not result.stop_reason:
+            while (mark := result.underway) and not result.stop_reason:
                 stage, ahead = stages[mark.stage], stages[mark.stage :]
                 share = _CLAIMS.get(stage, 0) / (sum(_CLAIMS.get(one, 0) for one in ahead) or 1)
                 bench = self._bench(meter, mark, share, start)
@@ -134,7 +138,7 @@ class Explain(Study[ExplainRequest, ExplainResult]):
     def _work(self, stage: str, bench: Bench, subject: Subject | None) -> Work[Any]:
         graphs = self.request.parsed
         if stage == "subject" or subject is None:
-            return (yield from edges.hardest(bench, graphs))
+            return (yield from hardest(bench, graphs))
         rng = np.random.default_rng([self.request.seed, get_args(Aspect).index(stage)])
         match stage:
             case "structure":
@@ -148,14 +152,14 @@ class Explain(Study[ExplainRequest, ExplainResult]):
             case _ if subject.hardness is None:
                 return Explanation.model_fields[stage].default
             case "core":
-                return (yield from edges.core(bench, subject))
+                return (yield from locating.core(bench, subject))
             case "parts":
-                return (yield from edges.parts(bench, subject))
+                return (yield from locating.parts(bench, subject))
             case "random":
                 return (yield from comparisons.random(bench, subject, rng))
             case "relabelled":
                 return (yield from comparisons.relabelled(bench, subject, rng))
-        return (yield from edges.edges(bench, subject, rng))
+        return (yield from locating.edges(bench, subject, rng))
 
 
 def _noted(
@@ -166,7 +170,7 @@ def _noted(
         "evaluations": mark.evaluations + bench.evaluations,
         "crash_count": mark.crashes + bench.crashes,
         "seconds": monotonic() - start,
-        "bookmark": mark.model_copy(update={"journal": tuple(bench.journal)}),
+        "underway": mark.model_copy(update={"journal": tuple(bench.journal)}),
     }
     result = result.model_copy(update=spending | found)
     best = result.subject
@@ -183,10 +187,10 @@ def _advanced(result: ExplainResult, mark: Bookmark, bench: Bench, stages: int) 
         seconds=result.seconds,
         late=mark.late or bench.late,
     )
-    changes: dict[str, Any] = {"bookmark": following, "share_done": following.stage / stages}
+    changes: dict[str, Any] = {"underway": following, "share_done": following.stage / stages}
     if following.stage == stages:
         reason = "budget" if result.evaluations >= result.request["budget"] else "finished"
-        changes |= {"bookmark": None, "stop_reason": "time-limit" if following.late else reason}
+        changes |= {"underway": None, "stop_reason": "time-limit" if following.late else reason}
     return result.model_copy(update=changes)
 
 

@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Annotated, Any
 
 from pydantic import Field, ValidationError, field_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from hardgraph.analysis.checkpoint import Checkpoint, checkpoints
 from hardgraph.analysis.fit import Fit, GrowthModel
@@ -22,6 +23,7 @@ from hardgraph.tasks.functions import AnyTarget, checked
 from hardgraph.tasks.request import TargetRequest, as_target, configured
 from hardgraph.tasks.search import check_answer, reference_of
 from hardgraph.tasks.study import Study, StudyResult
+from hardgraph.versions import up_to
 
 __all__ = ["Growth", "GrowthRequest", "GrowthResult", "Point", "growth"]
 
@@ -72,6 +74,7 @@ class GrowthRequest(TargetRequest):
 class Underway(Model):
     """Where a growth study stands, so that it can go on."""
 
+    version: Annotated[int, up_to(1)] = 1
     winners: tuple[str, ...] = ()
     """The graphs from which the next size starts."""
     baseline: Report | None = None
@@ -94,7 +97,7 @@ class GrowthResult(StudyResult):
     """A few of the smallest graphs on which the target failed."""
     detail: str = ""
     """What ended the study before its last size."""
-    underway: Underway | None = None
+    underway: SkipJsonSchema[Underway | None] = Field(None, repr=False)
 
     @property
     def formula(self) -> str | None:

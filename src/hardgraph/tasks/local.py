@@ -18,7 +18,8 @@ from hardgraph.searching.report import PULSE, Progress, Report
 from hardgraph.target import Stop
 from hardgraph.tasks.interrupt import ending_on_interrupt
 from hardgraph.tasks.result import SearchResult
-from hardgraph.tasks.search import Search, model_from_state
+from hardgraph.tasks.search import Search
+from hardgraph.tasks.trained import model_from_state
 
 Watcher = Callable[[Progress], None]
 Tell = Callable[[int, Progress, bytes], None]

@@ -25,8 +25,8 @@ from hardgraph.target import NO_CAP, Evaluator, Outcome, Stop, Target
 from hardgraph.tasks.functions import AnyTarget, checked
 from hardgraph.tasks.request import Catalogue, TargetRequest, as_target, configured
 from hardgraph.tasks.result import SearchResult
-from hardgraph.tasks.search import UNTRAINED
 from hardgraph.tasks.study import Study, StudyResult
+from hardgraph.tasks.trained import UNTRAINED
 
 _MAX_PAIRS = 2 * 10**9
 """Of vertices, in all the graphs together."""

@@ -15,16 +15,14 @@ from hardgraph.searching.report import Report
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.solvers.problems import PROBLEMS
 from hardgraph.target import Stop, Target
-from hardgraph.tasks.request import Catalogue, SearchRequest, runs_code
+from hardgraph.tasks.request import Catalogue, SearchRequest
 from hardgraph.tasks.result import SearchResult
+from hardgraph.tasks.trained import UNTRAINED, model_from_state
 
 if TYPE_CHECKING:
     from hardgraph.searching.run import Run
 
-UNTRAINED = (
-    "This search has no trained model. That takes the strategy reinforce, and a budget that "
-    "outlasts its trial of densities."
-)
+__all__ = ["UNTRAINED", "Search", "check_answer", "model_from_state", "reference_of"]
 
 
 @dataclass(frozen=True)
@@ -53,8 +51,7 @@ class Search:
         """Start one of the request's runs, or go on with it from its saved report and state."""
         from hardgraph.searching.run import Run
 
-        target = self.target.until_limit() if self.request.stop_at_limit else self.target
-        run = Run(self.request, target, index, saved)
+        run = Run(self.request, self.target, index, saved)
         with run.working(stop, reference_of(self.target)):
             yield run
 
@@ -72,21 +69,6 @@ class Search:
         if not merged.instances and merged.stop_reason in ("budget", "exhausted"):
             blame_target(self.target, merged.crashes, merged.crash_count)
             blame_constraints(self.request, merged.evaluations)
-
-
-def model_from_state(search: Search, states: Sequence[bytes], reports: Sequence[Report]) -> bytes:
-    """The model file of the most successful run that has trained a network."""
-    from hardgraph.analysis.sample_model import Trained
-
-    request = search.request.model_dump(mode="json")
-    card = {key: request[key] for key in ("problem", "algorithm", "objective", "constraints")}
-    card["parameters"] = None if runs_code(request) else request["parameters"]
-    runs = [run for run in zip(reports, states, strict=True) if run[0].best_hardness is not None]
-    runs.sort(key=lambda run: (not run[0].best_exact, run[0].best_hardness), reverse=True)
-    for report, state in runs:
-        if trained := Trained.from_state(state, best_hardness=report.best_hardness, **card):
-            return trained.dump()
-    raise InputError(UNTRAINED)
 
 
 def check_answer(target: Target, constraints: Constraints) -> None:
