@@ -3,6 +3,8 @@
 A planar search tests every proposal, and rustworkx does that many times faster than networkx.
 """
 
+from functools import lru_cache
+
 import numpy as np
 import rustworkx
 
@@ -35,12 +37,17 @@ def planar_part(rows: Rows, rng: np.random.Generator) -> Rows:
 
 def triangulation(rows: Rows) -> Rows:
     """A planar graph that holds this one, and has room for no more edges."""
+    return _triangulation(Graph.from_rows(rows)).to_rows()
+
+
+@lru_cache(maxsize=1)  # It takes milliseconds, and a repair may ask three times.
+def _triangulation(graph: Graph) -> Graph:
     import networkx as nx
     from networkx.algorithms.planar_drawing import triangulate_embedding
 
-    _, embedding = nx.check_planarity(Graph.from_rows(rows).to_networkx())
+    _, embedding = nx.check_planarity(graph.to_networkx())
     assert isinstance(embedding, nx.PlanarEmbedding)
-    return Graph.from_networkx(triangulate_embedding(embedding)[0]).to_rows()
+    return Graph.from_networkx(triangulate_embedding(embedding)[0])
 
 
 def _edges(rows: Rows) -> _Edges:
