@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 
 from pydantic import ConfigDict, Field
 
+from hardgraph.branching.rule import Rule
 from hardgraph.external.process import Process
 from hardgraph.graph import Graph
 from hardgraph.mip import solving
@@ -30,6 +31,8 @@ class Scip(ScipSettings, Library):
     """What hardness is. LP iterations repeat exactly, and follow CPU time closer than nodes do."""
     max_steps: int = Field(1_000_000, ge=1, le=10**9)
     """Give up on a graph once the count passes this. With time, it counts LP iterations."""
+    rule: Rule | None = None
+    """A learned branching rule, which goes before `branching`. As JSON, its file in base64."""
 
     @property
     def about(self) -> About:
@@ -39,9 +42,16 @@ class Scip(ScipSettings, Library):
     def price(self, graph: Graph) -> Price:
         return Price(0.005 + 1e-4 * graph.m, 2e-4)
 
+    def check(self, n: int) -> None:
+        super().check(n)
+        if self.rule:
+            self.rule.require()
+
     def load(self) -> Solver:
         import pyscipopt  # noqa: F401  Before the fork, so that a new child starts at once.
 
+        if self.rule:
+            self.rule.prepare()
         return self._solve
 
     def _solve(self, graph: Graph, most: int) -> Run:
@@ -49,7 +59,10 @@ class Scip(ScipSettings, Library):
         model = self.new_model()
         try:
             variables = Program.of_graph(graph, self.problem).load(model)
+            plugin = self.rule.attach(model) if self.rule else None
             solved = solving.solve(model, most=most, counter=counter)
+            if plugin:
+                plugin.check()
             steps = solved.count(counter)
             detail = repr(solved.seconds) if self.measured == "time" else ""
             if steps > most:

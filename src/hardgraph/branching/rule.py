@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -96,6 +97,10 @@ class Rule:
     def save(self, path: str | os.PathLike[str]) -> None:
         Path(path).write_bytes(self.data)
 
+    def to_base64(self) -> str:
+        """The rule as a JSON request holds it."""
+        return base64.b64encode(self.data).decode()
+
     def attach(self, model: Any) -> Plugin:
         """Make a `pyscipopt.Model` branch by this rule. Call it before `optimize`."""
         start = self.prepare()
@@ -136,7 +141,7 @@ class Rule:
             _validated,
             json_schema_input_schema=core_schema.str_schema(),
             serialization=core_schema.plain_serializer_function_ser_schema(
-                lambda rule: base64.b64encode(rule.data).decode(),
+                Rule.to_base64,
                 return_schema=core_schema.str_schema(),
                 when_used="json",
             ),
@@ -146,13 +151,15 @@ class Rule:
 def _validated(value: object) -> Rule:
     if isinstance(value, Rule):
         return value
-    try:
-        data = base64.b64decode(value, validate=True)  # type: ignore[arg-type]
-    except (TypeError, ValueError):
+    data = b""
+    if isinstance(value, str):
+        with suppress(ValueError):  # The base64 command breaks its lines.
+            data = base64.b64decode("".join(value.split()), validate=True)
+    if data[8:9] != b"{":  # Many paths are valid base64.
         raise InputError(
             "Expected the rule itself, not a path: hardgraph.Rule.load(FILE) in Python, --rule "
             "FILE on the command line, or the file's contents in base64 over HTTP."
-        ) from None
+        )
     return Rule(data)
 
 
