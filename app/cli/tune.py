@@ -119,13 +119,14 @@ def tune(
         check_out(out, (), study.request.problem)
 
     def watch(now: TuneResult) -> None:
-        autosave.watch(now)
+        if now.best is not None:  # Going on from nothing but crashes would only repeat them.
+            autosave.watch(now)
         best = "" if now.training_cost is None else f", best {roughly(now.training_cost)}"
         advance(int(1000 * now.share_done), f"{counted(now.evaluations, 'trial')}{best}")
 
     with as_typed(), progress_bar(1000) as advance:
         result = study.run(watch, saved)
-    if result.underway and result.evaluations:
+    if result.underway and result.best is not None:
         autosave.save(result)
         note("To go on, run the same command with --resume.")
     deliver_study(result, show, files_of(result), out, as_json)

@@ -16,7 +16,7 @@ from hardgraph.formats import Format
 from hardgraph.target import Target
 from hardgraph.tasks.request import configured
 from hardgraph.tasks.tune import Instances, Tune
-from hardgraph.tasks.tune_inputs import gathered, prepare
+from hardgraph.tasks.tune_inputs import gathered, prepare, released
 from hardgraph.tasks.tune_request import ON_PROGRAMS
 from hardgraph.tuning.declared import space_of
 from hardgraph.tuning.parameter_files import read_configurations, read_space
@@ -65,6 +65,7 @@ def set_up(
     space = _space(inputs, parameters)
     files = list(arguments)
     target = _target(files, fields | {"parameters": parameters}, inputs)
+    target, space = released(target, space, parameters)
     if space is None and isinstance(target, TargetRunner | External):
         raise click.UsageError("Give --parameters: a file that says what the solver's are.")
 

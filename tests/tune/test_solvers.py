@@ -42,6 +42,9 @@ def test_the_winner_is_saved_as_a_target(run):
     result = TuneResult.model_validate_json(Path("tuned/result.json").read_text())
     assert result.best["peeling"] == "off"
     assert targets_file.load("tuned/target.toml") == {"3-coloring/tuned": result.tuned}
+    again = run("tune tuned/target.toml traps.g6 --set symmetry=false --budget 30 --json").json
+    assert again["default"] == result.best | {"symmetry": False}
+    assert again["request"]["parameters"] == {"symmetry": False}
     found = run("search tuned/target.toml -n 8 --budget 20 --json").json
     assert result.best.items() <= found["request"]["parameters"].items()
 

@@ -83,6 +83,11 @@ class Tune(Study[TuneRequest, TuneResult]):
     def space(self) -> Space:
         """With the parameters that the target was given held fixed."""
         target = self.target
+        if not (self.request.space or hasattr(target, "tunable")):
+            names = ", ".join(name for name, one in TARGETS.items() if hasattr(one, "tunable"))
+            raise InputError(
+                f"{target.about.name} has no parameters to tune. These have: {names}, mip/scip."
+            )
         space = self.request.space or space_of(target)
         held = self._own_values(target.model_fields_set)
         if isinstance(target, Function):

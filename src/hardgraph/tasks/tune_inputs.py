@@ -1,7 +1,7 @@
 """`hardgraph.tune`: a tuning from the things that Python users have at hand."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from hardgraph.errors import InputError
 from hardgraph.external.function import Function
 from hardgraph.formats import Format
 from hardgraph.graph import Graph
-from hardgraph.mip.program import Program
+from hardgraph.mip.program import Program, is_program_file
 from hardgraph.target import Target
 from hardgraph.tasks.export import MANIFEST
 from hardgraph.tasks.functions import checked
@@ -17,7 +17,7 @@ from hardgraph.tasks.hard_set import named_graphs, read_named
 from hardgraph.tasks.request import as_target, configured
 from hardgraph.tasks.tune import Instances, Tune
 from hardgraph.tasks.tune_request import ON_PROGRAMS, TuneRequest, TuneResult
-from hardgraph.tuning.declared import as_space
+from hardgraph.tuning.declared import as_space, space_of
 from hardgraph.tuning.runners.irace import TargetRunner, files_in, read_instances
 from hardgraph.tuning.runners.plain import CostFunction, takes_trials
 from hardgraph.tuning.runners.scip import ScipOnPrograms
@@ -60,9 +60,9 @@ def tune(
     chosen, free = as_target(target), dict(parameters or {})
     if known:
         known = known.fixing({name: free.pop(name) for name in names & free.keys()})
-    chosen = configured(chosen, free)
-    if forbidden and not known:
-        known = as_space(chosen, forbidden)
+    chosen, known = released(configured(chosen, free), known, free)
+    if forbidden and space is None:
+        known = as_space(known or chosen, forbidden)
     if saved:
         settings.setdefault("seed", saved.request["seed"])
     train = [None] if instances is None and isinstance(chosen, CostFunction) else instances
@@ -71,6 +71,18 @@ def tune(
     if saved and saved.request != study.heading["request"]:
         raise InputError("saved: it is from a tuning with other settings or instances.")
     return study.run(progress, saved)
+
+
+def released(
+    target: Target, space: Space | None, held: Container[str]
+) -> tuple[Target, Space | None]:
+    """Make the values that a built-in target came with its defaults, so it can be tuned again."""
+    given = target.model_fields_set
+    free = {name for name in getattr(target, "tunable", ()) if name in given and name not in held}
+    if space or not free:
+        return target, space
+    kept = {name: getattr(target, name) for name in given - free}
+    return target.model_validate(kept), space_of(target)
 
 
 def prepare(
@@ -132,6 +144,8 @@ def _graphs(given: Any, format: Format | None) -> list[Graph]:
     # A folder may hold the folders of several searches, whose other files are no graphs.
     searches = {file.parent for file in files if file.name == MANIFEST}
     files = [*sorted(searches), *(file for file in files if searches.isdisjoint(file.parents))]
+    if programs := [*filter(is_program_file, files)]:
+        raise InputError(f"{programs[0]} is no graph. To tune SCIP on it, the target is mip/scip.")
     return [graph for file in files for _, graph in read_named(file, format)]
 
 

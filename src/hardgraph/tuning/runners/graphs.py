@@ -172,7 +172,9 @@ class FunctionOnGraphs(OnGraphs[Function]):
         try:
             function = caller.load(self.target)
         except BaseException as error:
-            cause = caller.explain(error)
+            cause = caller.explain(
+                error.with_traceback(error.__traceback__ and error.__traceback__.tb_next)
+            )
             raise TargetError(f"Cannot load {self.target.function}: {cause}") from None
         progress = mmap.mmap(-1, caller.NUMBER.size)
         self._caller: Callable[[int], Caller] = cache(

@@ -64,6 +64,7 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
         self._referee = Referee(
             target.about.problem, lambda i: self.instances[i] if graphs else None
         )
+        self._rule = target.rule if isinstance(target, Scip) else None
         self._programs: dict[int, Program] = {}
 
     @property
@@ -79,6 +80,9 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
 
     def load(self) -> None:
         import pyscipopt  # noqa: F401
+
+        if self._rule:
+            self._rule.prepare()
 
     def timeout(self, limit: float | None) -> float | None:
         # Reading a large file is not charged to the trial, so it is allowed for here.
@@ -96,6 +100,7 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
         model = settings.new_model()
         try:
             self._program(trial.instance).load(model)
+            plugin = self._rule.attach(model) if self._rule else None
             if self._measure == "time":
                 solved = solve(model, cutoff=limit or self.cutoff)
                 cost = solved.seconds
@@ -103,6 +108,8 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
                 counter: Counter = self._measure
                 solved = solve(model, most=int(limit or 0), counter=counter)
                 cost = solved.count(counter)
+            if plugin:
+                plugin.check()
             return Attempt(self._judged(model, solved, cost), solved.seconds)
         finally:
             model.free()
