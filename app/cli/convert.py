@@ -8,7 +8,7 @@ from hardgraph import formats
 from hardgraph.app.cli.reading import ANY_FORMAT, from_option, read_graphs
 from hardgraph.errors import InputError
 from hardgraph.formats import FORMATS, Format, encoding
-from hardgraph.tasks.folders import check_folder, write_file, write_folder
+from hardgraph.tasks.folders import check_file, check_folder, write_file, write_folder
 
 _MANY_TO_A_FILE = "graph6", "sparse6"
 
@@ -60,8 +60,8 @@ def convert(
     if not encoded and (problem is not None or bound is not None):
         raise click.UsageError(f"--problem and --bound mean nothing to the format {format}.")
     path = Path(destination)
-    if destination != "-" and path.is_file() and not force:
-        raise InputError(f"{path} exists. To replace it, add --force.")
+    if destination != "-" and path.is_file():
+        check_file(path, force=force)
     graphs = read_graphs(source, source_format)
     texts = (
         formats.write(graph, format, problem=problem, bound=bound).encode() for graph in graphs
@@ -70,6 +70,7 @@ def convert(
         if destination == "-":
             click.echo(b"".join(texts), nl=False)
         else:
+            check_file(path, force=force)
             write_file(path, b"".join(texts))
     elif destination == "-" or formats.format_of(path):
         raise InputError(

@@ -16,13 +16,14 @@ from hardgraph.app.cli.options import (
 )
 from hardgraph.app.cli.output import INTERRUPTED, note, say
 from hardgraph.app.cli.reading import from_option, read_set
+from hardgraph.app.cli.saving import check_out_file, force_option, save_file
 from hardgraph.app.cli.selection import target_options
 from hardgraph.app.cli.studying import run_study
 from hardgraph.formats import Format
 from hardgraph.pictures.canvas import Canvas
 from hardgraph.pictures.drawing import drawing
 from hardgraph.pictures.report import explained
-from hardgraph.tasks.draw import SETTINGS, check_name, save
+from hardgraph.tasks.draw import SETTINGS, check_name, encoded
 from hardgraph.tasks.explain import Explain, ExplainRequest
 from hardgraph.tasks.hard_set import SetRequest, is_saved_result
 
@@ -35,6 +36,7 @@ from hardgraph.tasks.hard_set import SetRequest, is_saved_result
     metavar="FILE",
     help="The picture's name, which ends in .svg or .png. By default, SVG is printed.",
 )
+@force_option
 @click.option("--plain", is_flag=True, help="Draw a search's hardest graph without measuring it.")
 @options_from(ExplainRequest, "Colouring", skip={*SetRequest.model_fields, *SETTINGS})
 @target_options
@@ -43,6 +45,7 @@ def draw(
     arguments: Sequence[str],
     fields: Fields,
     out: Path | None,
+    force: bool,
     plain: bool,
     source_format: Format | None,
 ) -> None:
@@ -58,6 +61,7 @@ def draw(
     if out is not None:
         with blaming("--out"):
             check_name(out)
+    check_out_file(out, force)
     if len(arguments) == 1 and not fields and (plain or not is_saved_result(Path(arguments[0]))):
         (_, graph), *rest = read_set(arguments[0], source_format)
         if rest:
@@ -70,8 +74,7 @@ def draw(
     if out is None:
         say(canvas.svg())
     else:
-        save(canvas, out)
-        note(f"Saved {out}.")
+        note(f"Saved {save_file(out, encoded(canvas, out), force)}.")
 
 
 def _coloured(arguments: Sequence[str], fields: Fields, format: Format | None) -> Canvas:

@@ -7,15 +7,14 @@ import click
 
 from hardgraph.app.cli.hard_set import chosen_set, files_argument, graphs_done
 from hardgraph.app.cli.options import Fields, ModelCommand, as_typed, options_from, validated
-from hardgraph.app.cli.output import INTERRUPTED, json_option, note, print_json, say
+from hardgraph.app.cli.output import INTERRUPTED, json_option, note, say
 from hardgraph.app.cli.reading import from_option
+from hardgraph.app.cli.saving import check_out_file, force_option, print_result, save_file
 from hardgraph.app.cli.selection import target_options
 from hardgraph.app.cli.studying import run_study
-from hardgraph.errors import InputError
 from hardgraph.formats import Format
 from hardgraph.pictures.numbers import counted
 from hardgraph.tasks.features import Features, FeaturesRequest
-from hardgraph.tasks.folders import write_file
 from hardgraph.tasks.hard_set import SetRequest
 
 
@@ -34,12 +33,14 @@ from hardgraph.tasks.hard_set import SetRequest
     metavar="FILE",
     help="A new file for the CSV, which is otherwise printed.",
 )
+@force_option
 @from_option
 @json_option
 def features(
     arguments: Sequence[str],
     fields: Fields,
     out: Path | None,
+    force: bool,
     source_format: Format | None,
     as_json: bool,
 ) -> None:
@@ -56,17 +57,14 @@ def features(
     with as_typed():
         request = validated(FeaturesRequest, chosen.fields | given)
         study = Features.of(request, chosen.catalogue, chosen.target)
-    if out is not None and out.is_file():
-        raise InputError(f"--out: {out} exists, and results are never overwritten.")
-    if out is not None and not out.parent.is_dir():
-        raise InputError(f"--out: there is no folder {out.parent}.")
+    check_out_file(out, force)
     result = run_study(study, graphs_done)
+    if out is not None and result.rows:  # After an early Ctrl-C, no rows replace nothing.
+        place = save_file(out, result.to_csv().encode(), force)
+        note(f"Saved {counted(len(result.rows), 'row')} in {place}.")
     if as_json:
-        print_json(result.model_dump(mode="json"))
-    if out is not None:
-        write_file(out, result.to_csv().encode())
-        note(f"Saved {counted(len(result.rows), 'row')} in {out}.")
-    elif not as_json:
+        print_result(result)
+    elif out is None:
         say(result.to_csv().replace("\r\n", "\n").removesuffix("\n"))
     if result.stop_reason == "cancelled":
         raise click.exceptions.Exit(INTERRUPTED)

@@ -1,14 +1,19 @@
 """`[TARGET] FILE...`, for the commands that run a target on the user's graphs."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, TypeGuard
 
 import click
 
-from hardgraph.app.cli.options import Fields, as_typed, blaming
+from hardgraph.app.cli.options import Fields, as_typed, blaming, validated
+from hardgraph.app.cli.output import note
 from hardgraph.app.cli.reading import read_set
 from hardgraph.app.cli.selection import Selection, names_own_solver, select
 from hardgraph.errors import InputError
+from hardgraph.external.command import Command
+from hardgraph.external.function import Function
 from hardgraph.formats import Format
 from hardgraph.graph import Graph
 from hardgraph.pictures.numbers import counted
@@ -17,17 +22,22 @@ from hardgraph.tasks.hard_set import MAX_GRAPHS, is_saved_result, saved_result
 from hardgraph.tasks.request import runs_code
 from hardgraph.tasks.study import StudyResult
 
+# What says which code runs, and where, comes only from the command line.
+_CODE = {"argv", "function", "directory", "name"}
+
 files_argument = click.argument("arguments", metavar="[TARGET] FILE...", nargs=-1)
 
 
 def chosen_files(arguments: Sequence[str], fields: Fields) -> tuple[Selection, list[str]]:
     """The target and the files. A search's folder alone gives both."""
     files, name = list(arguments), None
-    if not names_own_solver(fields):
-        if len(files) == 1 and is_saved_result(Path(files[0])):
-            name, fields = _recorded_target(Path(files[0]), fields)
-        elif files:
-            name = files.pop(0)
+    saved = len(files) == 1 and is_saved_result(Path(files[0]))
+    if names_own_solver(fields):
+        fields = _recorded_options(Path(files[0]), fields) if saved else fields
+    elif saved:
+        name, fields = _recorded_target(Path(files[0]), fields)
+    elif files:
+        name = files.pop(0)
     if not files:
         raise click.UsageError(
             "Give a TARGET, --command or --function, and at least one FILE; or a search's folder."
@@ -58,12 +68,58 @@ def graphs_done(result: StudyResult) -> str:
     return counted(result.evaluations, "graph")
 
 
+def _names_a_target(request: Any) -> TypeGuard[dict[str, Any]]:
+    match request:
+        case {"problem": str(), "parameters": dict()}:
+            return True
+    return False
+
+
+def _recorded_solver(parameters: Fields) -> tuple[str, str]:
+    """The option that names a recorded solver, and its text."""
+    if isinstance(argv := parameters.get("argv"), list):
+        return "command", shlex.join(map(str, argv))
+    return "function", str(parameters.get("function"))
+
+
+def _recorded_options(path: Path, fields: Fields) -> Fields:
+    """A solver that is named again is run and judged as it was for the folder, unless told not."""
+    request = saved_result(path).get("request")
+    if not _names_a_target(request) or not runs_code(request):
+        return fields
+    option, solver = _recorded_solver(recorded := request["parameters"])
+    if option not in fields:
+        return fields
+    kind, field = (Command, "argv") if option == "command" else (Function, "function")
+    with blaming(f"--{option}"):
+        given = validated(kind, {field: fields[option][0]})
+    if given.name != recorded.get("name") and fields[option][0] != solver:
+        note(f"{path} is from {solver}, so its options and its objective are not used.")
+        return fields
+    objective = request.get("objective") or []
+    # A rival of the user's own is recorded as `name(argv=...)`, which cannot be looked up.
+    rivals = any(f"{field}=" in str(one) for one in objective) and len(fields[option]) == 1
+    if rivals and "objective" not in fields:
+        raise InputError(
+            f"{path} compared several solvers of your own. Give each --{option} again, or "
+            "another --objective."
+        )
+    options = {name: value for name, value in recorded.items() if name not in _CODE}
+    return (
+        {"objective": objective} | fields | {"parameters": options | fields.get("parameters", {})}
+    )
+
+
 def _recorded_target(path: Path, fields: Fields) -> tuple[str, Fields]:
     request = saved_result(path).get("request")
-    if not isinstance(request, dict) or not isinstance(request.get("parameters"), dict):
+    if not _names_a_target(request):
         raise InputError(f"{path} does not say what was searched. Give a TARGET too.")
     if runs_code(request):
-        raise InputError(f"{path} is from a solver of your own. Give its --command or --function.")
+        option, solver = _recorded_solver(request["parameters"])
+        raise InputError(
+            f"{path} is from a solver of your own, and a folder never runs code. "
+            f"If you trust it, add: --{option} {shlex.quote(solver)}"
+        )
     recorded = {"objective": request.get("objective") or []}
     parameters = {"parameters": request["parameters"] | fields.get("parameters", {})}
     return (

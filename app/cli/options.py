@@ -163,6 +163,8 @@ def _renamed(line: str, context: click.Context) -> str:
     options = _field_options(context.command)
     if homes := [option for option in options if f"{field}.".startswith(f"{option.path}.")]:
         home = max(homes, key=lambda option: (_was_given(option, context), len(option.path)))
+        if field != home.path and not _was_given(home, context):
+            return line  # Such as the file parameters.txt, which is no part of --set.
         # Of the rest, keep an option's name, but not a place in a list or a member of a union.
         inner = field.removeprefix(home.path).split(".")
         inner = [part for part in inner if not re.fullmatch(r"\d*|int|float|bool", part)]

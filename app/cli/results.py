@@ -24,6 +24,7 @@ _STOPS: dict[StopReason, str] = {
     "target-limit": "a graph took the target past its limit",
     "time-limit": "the time is up",
 }
+_EASY = 100
 _ROWS = 20
 _CRASHES = 3
 _NOTE = 60
@@ -78,14 +79,20 @@ def _show(result: SearchResult) -> None:
         say("No graph was measured.")
     if result.crashes:
         say(f"\nThe target crashed on {counted(result.crash_count, 'graph')}.", fg="red", bold=True)
+    told: dict[str, int] = {}
     for number, crash in enumerate(result.crashes[:_CRASHES], 1):
         graph6 = f": {crash.graph6}" * (len(crash.graph6) <= _LONGEST_GRAPH6)
         say(f"Crash {number}, with {counted(crash.graph.m, 'edge')}{graph6}")
-        say(indent(crash.detail.rstrip(), "    "))
+        first = told.setdefault(crash.detail, number)
+        say(indent(crash.detail.rstrip() if first == number else f"As crash {first}.", "    "))
     work = f"{counted(result.evaluations, 'evaluation')} in {result.seconds:,.2f} s"
     reason = result.stop_reason
     stop = f"Stopped: {reason} ({_STOPS[reason]})" if reason else "Still running"
     say(f"\n{work}, seed {result.seed}. {stop}.")
+
+
+def _median(result: SearchResult) -> int | float:
+    return result.instances[len(result.instances) // 2].hardness
 
 
 def _show_instances(result: SearchResult) -> None:
@@ -109,5 +116,9 @@ def _show_instances(result: SearchResult) -> None:
         say(f"... and {more:,} more.")
     if not all(one.exact for one in shown):
         say(">= marks a lower bound: the target hit its limit before it finished.")
+    if result.request.get("variety") and 0 < _EASY * result.instances[-1].hardness < _median(
+        result
+    ):
+        say("The last graphs are far easier than most. Raise --budget, or lower --variety.")
     if not narrow and len(best.graph6) <= _LONGEST_GRAPH6:
         say(f"\nThe hardest, in graph6:\n{best.graph6}")

@@ -14,7 +14,13 @@ from hardgraph.app.cli.reading import ANY_FORMAT
 from hardgraph.formats import FORMATS, Format
 from hardgraph.searching.report import Progress
 from hardgraph.tasks.export import check_formats, published
-from hardgraph.tasks.folders import check_folder, write_folder
+from hardgraph.tasks.folders import (
+    check_file,
+    check_folder,
+    write_file,
+    write_folder,
+    write_new_file,
+)
 from hardgraph.tasks.interrupt import ending_on_interrupt
 
 Files: TypeAlias = Iterable[tuple[str, bytes]]
@@ -41,6 +47,22 @@ def out_options(contents: str) -> Callable[[Function], Function]:
     )
     as_json = option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
     return lambda function: out(formats(as_json(function)))
+
+
+force_option = click.option("--force", is_flag=True, help="Replace the file if it exists.")
+
+
+def check_out_file(out: Path | None, force: bool) -> None:
+    if out is not None:
+        with blaming("--out"):
+            check_file(out, force=force)
+
+
+def save_file(out: Path, data: bytes, force: bool) -> Path:
+    if not force:
+        return write_new_file(out, data)
+    write_file(out, data)
+    return out
 
 
 def check_out(out: Path | None, formats: Sequence[Format], problem: str) -> None:

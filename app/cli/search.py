@@ -107,7 +107,8 @@ def _repeated(
     path: Path, trust: bool, target: str | None, fields: Fields
 ) -> tuple[str | None, Fields]:
     """TARGET and the fields of a manifest's search, with the user's changes."""
-    path = path / MANIFEST if path.is_dir() else path
+    if path.is_dir() and not (path := path / MANIFEST).exists():
+        raise InputError(f"--repeat: {path.parent} has no {MANIFEST}, so no search wrote it.")
     with path.open("rb") as file:
         recorded = recorded_request(file.read(10 * MAX_BYTES), str(path))
     try:

@@ -22,8 +22,8 @@ from hardgraph.app.cli.studying import (
 from hardgraph.errors import InputError
 from hardgraph.formats import Format
 from hardgraph.graph import Graph
-from hardgraph.pictures.numbers import answered
-from hardgraph.tasks.hard_set import is_saved_result
+from hardgraph.pictures.numbers import answered, counted
+from hardgraph.tasks.hard_set import is_saved_result, saved_graphs
 from hardgraph.tasks.shrink import Shrink, ShrinkRequest, ShrinkResult, Specimen
 
 _LISTED_EDGES = 200
@@ -35,11 +35,15 @@ _LISTED_EDGES = 200
 @study_options("the graph, reproducer.py for your own solver")
 @target_options
 @click.option("--pick", type=click.IntRange(1), metavar="N", help="Which of a file's graphs.")
+@click.option(
+    "--crash", type=click.IntRange(1), metavar="N", help="Which of the crashes in a folder."
+)
 @from_option
 def shrink(
     arguments: Sequence[str],
     fields: Fields,
     pick: int | None,
+    crash: int | None,
     source_format: Format | None,
     out: Path | None,
     formats: Sequence[Format],
@@ -52,12 +56,12 @@ def shrink(
 
     \b
     hardgraph shrink hard --hardness 1000
-    hardgraph shrink --command ./solver hard/crashes/crash-1.edgelist --out bug
+    hardgraph shrink --command ./solver hard --crash 1 --out bug
     """
     chosen, files = chosen_files(arguments, fields)
     if len(files) > 1:
         raise click.UsageError("Give one FILE, and a TARGET, --command or --function.")
-    graph = _read(files[0], source_format, pick)
+    graph = _crash(files[0], crash, pick) if crash else _read(files[0], source_format, pick)
     with as_typed():
         request = validated(ShrinkRequest, chosen.fields | {"graph": graph})
         study = Shrink.of(request, chosen.catalogue, chosen.target)
@@ -78,6 +82,14 @@ def _read(file: str, format: Format | None, pick: int | None) -> Graph:
     if (pick or 1) > len(graphs) or (pick is None and len(graphs) > 1):
         raise InputError(f"{file} holds {len(graphs):,} graphs. Choose one with --pick, from 1.")
     return graphs[(pick or 1) - 1]
+
+
+def _crash(folder: str, crash: int, pick: int | None) -> Graph:
+    if pick or not is_saved_result(Path(folder)):
+        raise click.UsageError("--crash goes with the folder of a search, and without --pick.")
+    if crash > len(graphs := saved_graphs(Path(folder), crashed=True)):
+        raise InputError(f"--crash: {folder} holds {counted(len(graphs), 'crash', 'crashes')}.")
+    return graphs[crash - 1]
 
 
 def files_of(result: ShrinkResult, formats: Sequence[Format]) -> Files:

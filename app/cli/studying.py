@@ -16,7 +16,7 @@ from hardgraph.formats import FORMATS, Format
 from hardgraph.graph import Graph
 from hardgraph.pictures.numbers import counted
 from hardgraph.pictures.report import NAME, html
-from hardgraph.tasks.export import graph_text, published
+from hardgraph.tasks.export import RESULT, graph_text, published
 from hardgraph.tasks.request import TargetRequest
 from hardgraph.tasks.study import BaseStudy, Result, StudyResult
 
@@ -69,4 +69,4 @@ def present_study(
 
 def _records(result: StudyResult) -> Files:
     yield NAME, html(result).encode()
-    yield "result.json", (published(result) + "\n").encode()
+    yield RESULT, (published(result) + "\n").encode()

@@ -115,3 +115,8 @@ def test_doctor_fails_if_solvers_cannot_run(run, monkeypatch):
     ran = run("doctor")
     assert ran.status == 1
     assert "a bad build" in ran.out
+
+
+def test_a_file_is_not_taken_for_a_field(run):
+    ran = run("tune --parameters parameters.txt --runner true --instances .")
+    assert "parameters.txt: No such file" in ran.err

@@ -92,3 +92,9 @@ def test_a_server_gives_the_same_graphs(run, tmp_path):
     assert there.json["instances"] == run(line).json["instances"]
     assert there.json["instances"] == run("search --repeat there --json").json["instances"]
     assert "--max-degree: " in refused.err
+
+
+def test_ctrl_c_while_loading_shows_no_traceback(tmp_path):
+    (tmp_path / "click.py").write_text("import signal; signal.default_int_handler(2, None)")
+    ran = subprocess.run([*HARDGRAPH, "--help"], cwd=tmp_path, capture_output=True)
+    assert (ran.returncode, ran.stderr) == (130, b"")

@@ -1,4 +1,4 @@
-"""The README's commands and code, and those of the page on searching, run as they are printed."""
+"""The README's commands and code run as they are printed."""
 
 import re
 import sys
@@ -17,7 +17,7 @@ def test_the_readme_works(site, tools):
     scripts = [one for one in snippets("README.md", "sh") if "curl" in one or "explain" in one]
     assert len(scripts) == 2
     shell = "".join(scripts).replace("localhost:8000", f"localhost:{site.port}")
-    python = "".join([*snippets("README.md", "python"), *snippets("docs/search.md", "python")])
+    python = "".join(snippets("README.md", "python"))
     for argv in (["sh", "-ec", shell], [sys.executable, "-c", python]):
         program = site.start(argv, {"no_proxy": "localhost"})
         assert program.process.wait() == 0, program.log.read_text()

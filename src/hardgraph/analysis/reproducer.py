@@ -96,8 +96,11 @@ def _lies_in(folder: Path, word: str) -> bool:
 
 def _call_function(script: _Script, function: Function, finding: Finding) -> None:
     call = script.source.call(function.function, function.arguments, function.directory)
-    build = snippets.GRAPH + snippets.STAND_IN * (function.takes == "hardgraph")
-    modules = ["networkx", "types"] if function.takes == "hardgraph" else ["networkx"]
+    build, *modules = {
+        "networkx": (snippets.GRAPH, "networkx"),
+        "igraph": (snippets.IGRAPH, "igraph"),
+        "hardgraph": (snippets.GRAPH + snippets.STAND_IN, "networkx", "types"),
+    }[function.takes]
     script.add(build, *modules)
     if finding.kind == "hardness" and function.measured != "value":
         script.add(snippets.WARM_UP.replace("CALL", call), "functools", "gc")

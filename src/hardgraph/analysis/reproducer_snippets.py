@@ -5,6 +5,9 @@ graph = networkx.Graph()
 graph.add_nodes_from(range(n), weight=1)
 graph.add_edges_from(edges)
 """
+IGRAPH = """
+graph = igraph.Graph(n, edges)
+"""
 STAND_IN = """
 # The parts of a hardgraph.Graph that need nothing but networkx.
 graph = types.SimpleNamespace(

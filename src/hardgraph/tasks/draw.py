@@ -50,7 +50,7 @@ def draw(
     else:
         raise InputError("There is no graph to draw.")
     if path is not None:
-        save(canvas, Path(path))
+        write_file(Path(path), encoded(canvas, Path(path)))
     return canvas
 
 
@@ -59,5 +59,5 @@ def check_name(path: Path) -> None:
         raise InputError(f"A picture's name ends in .svg or .png, unlike {path}.")
 
 
-def save(canvas: Canvas, path: Path) -> None:
-    write_file(path, canvas.png() if path.suffix.lower() == ".png" else canvas.svg().encode())
+def encoded(canvas: Canvas, path: Path) -> bytes:
+    return canvas.png() if path.suffix.lower() == ".png" else canvas.svg().encode()

@@ -26,6 +26,8 @@ from hardgraph.versions import check_version
 
 MANIFEST = "manifest.json"
 MANIFEST_VERSION = 1
+RESULT = "result.json"
+"""What a study's folder has in place of a manifest."""
 
 log = logging.getLogger(__name__)
 

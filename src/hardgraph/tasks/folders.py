@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from hardgraph.errors import InputError
@@ -43,9 +43,11 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> Path:
     try:
         entries: dict[str, None] = {}
         for name, data in files:
-            (staging / name).parent.mkdir(exist_ok=True)
+            entry, nested, _ = name.partition("/")
+            if nested:
+                (staging / entry).mkdir(exist_ok=True)
             (staging / name).write_bytes(data)
-            entries[Path(name).parts[0]] = None
+            entries[entry] = None
         if filling and list(folder.iterdir()) == [staging]:
             for entry in entries:
                 (staging / entry).rename(folder / entry)
@@ -60,6 +62,27 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> Path:
                 place = _free_name(folder)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+
+
+def check_file(path: Path, *, force: bool) -> None:
+    """Refuse, before any work is done, a file that exists or cannot be written."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file.")
+    if path.is_file() and not force:
+        raise InputError(f"{path} exists. To replace it, add --force.")
+    home = Path(os.path.realpath(path)).parent
+    if not path.exists() and not (home.is_dir() and os.access(home, os.W_OK)):
+        raise InputError(
+            f"Cannot write to {path}: {path.parent} is not a folder that you can write."
+        )
+
+
+def write_new_file(path: Path, data: bytes) -> Path:
+    """Write one file, and return where it is: beside `path` if that has been taken by now."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+    place = next(one for one in chain([path], numbered) if not one.is_file())
+    write_file(place, data)
+    return place
 
 
 def write_file(path: Path, data: bytes) -> None:

@@ -1,6 +1,5 @@
 """A set of graphs to study: in a request, in a result's folder, or as Python users have it."""
 
-import json
 import os
 from collections.abc import Iterable
 from functools import cached_property
@@ -15,7 +14,7 @@ from hardgraph.graph import Graph
 from hardgraph.searching.report import graph_of
 from hardgraph.searching.settings import MAX_N
 from hardgraph.target import Target
-from hardgraph.tasks.export import MANIFEST
+from hardgraph.tasks.export import MANIFEST, RESULT, parse_manifest
 from hardgraph.tasks.request import TargetRequest
 
 MAX_GRAPHS = 10_000
@@ -68,11 +67,11 @@ def named_graphs(given: Any) -> list[tuple[str, Graph]]:
 
 
 def read_named(path: Path, format: formats.Format | None = None) -> list[tuple[str, Graph]]:
-    """The graphs in a file, or the instances in a search's folder or manifest."""
+    """The graphs in a file, or those of a saved search or study."""
     if not is_saved_result(path):
         return numbered(str(path), formats.read(path, format))
-    instances = saved_result(path)["instances"]
-    return [(f"{path} #{one['rank']}", Graph.from_graph6(one["graph6"])) for one in instances]
+    graphs = saved_graphs(path)
+    return [(f"{path} #{rank}", graph) for rank, graph in enumerate(graphs, 1)]
 
 
 def numbered(name: str, graphs: list[Graph]) -> list[tuple[str, Graph]]:
@@ -84,18 +83,42 @@ def is_saved_result(path: Path) -> bool:
 
 
 def saved_result(path: Path) -> dict[str, Any]:
-    """A manifest, or a search's result as JSON, that holds instances."""
-    path = path / MANIFEST if path.is_dir() else path
+    """The record of a search or a study: a JSON file, or the one in a folder."""
+    if path.is_dir():
+        records = [path / name for name in (MANIFEST, RESULT) if (path / name).exists()]
+        if not records:
+            raise InputError(
+                f"{path} has no {MANIFEST} or {RESULT}, so it is not a result's folder. "
+                f"Name the files in it, as in {path}/*.col"
+            )
+        path = records[0]
     try:
         with path.open("rb") as file:
-            saved: dict[str, Any] = json.loads(file.read(10 * formats.MAX_BYTES))
-        kinds = {(type(one["rank"]), type(one["graph6"])) for one in saved["instances"]}
+            return parse_manifest(file.read(10 * formats.MAX_BYTES), str(path))
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Name a search's folder, or files.") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not a manifest, which is JSON: {error}.") from None
-    except (LookupError, TypeError):
-        raise InputError(f"{path} is not the manifest of a search.") from None
-    if kinds != {(int, str)}:
-        raise InputError(f"{path} holds no instances, each with a whole rank and a graph6.")
-    return saved
+        raise InputError(f"{path}: {error.strerror}.") from None
+
+
+def saved_graphs(path: Path, *, crashed: bool = False) -> list[Graph]:
+    """A saved result's graphs, hardest first, or else those on which its target crashed."""
+    match saved_result(path):
+        case {"crashes": [*entries]} if crashed:
+            pass
+        case _ if crashed:
+            entries = []
+        case {"instances": [*entries]} | {"tests": [*entries]}:
+            pass
+        case {"points": [*points]}:
+            entries = points[::-1]
+        case {"shrunk": entry} | {"subject": entry}:
+            entries = [entry]
+        case _:
+            raise InputError(f"{path} is not the manifest of a search.")
+    if not entries:
+        raise InputError(f"{path} holds no {'crashes' if crashed else 'instances'}.")
+    if not all(isinstance(one, dict) and isinstance(one.get("graph6"), str) for one in entries):
+        raise InputError(f"{path} is damaged: an entry has no graph6.")
+    try:
+        return [Graph.from_graph6(one["graph6"]) for one in entries]
+    except InputError as error:
+        raise InputError(f"{path} is damaged. {error}") from None

@@ -1,0 +1,168 @@
+"""`hardgraph contest`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from textwrap import indent
+
+import click
+
+from hardgraph.app.cli.options import (
+    Fields,
+    ModelCommand,
+    Option,
+    as_typed,
+    blaming,
+    options_from,
+    validated,
+)
+from hardgraph.app.cli.output import INTERRUPTED, json_option, print_table, say
+from hardgraph.app.cli.progress import progress_bar
+from hardgraph.app.cli.reading import from_option, read_set
+from hardgraph.app.cli.saving import check_out, save_and_print
+from hardgraph.errors import InputError
+from hardgraph.external.command import Command
+from hardgraph.formats import Format
+from hardgraph.pictures.numbers import counted
+from hardgraph.searching.report import Progress
+from hardgraph.searching.settings import Settings
+from hardgraph.solvers.problems import PROBLEMS
+from hardgraph.target import Target
+from hardgraph.tasks.contest import Contest, ContestResult
+
+_PROGRAMS = "Programs"
+_FORMAT: Format = "nm1"
+_SECONDS = 30
+_SEARCH = {"n", "budget", "time_limit", "seed", "constraints"}
+_RUNNING = {"problem", "timeout", "memory", "directory", "format", "pattern", "exit_codes"}
+_option = partial(click.option, cls=Option, section=_PROGRAMS, metavar="'PROGRAM ARGS'")
+
+
+@click.command(cls=ModelCommand)
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@_option("--command", "commands", multiple=True, required=True, help="A submission. Repeat it.")
+@_option("--solution", help="Your correct program. By default, the --problem's exact solver.")
+@options_from(
+    Command,
+    _PROGRAMS,
+    within="parameters.",
+    skip=Command.model_fields.keys() - _RUNNING,
+    changes={
+        "format": {
+            "flag": "--input-format",
+            "help": "How the graph is written. By default `n m`, and then the edges, counted "
+            f"from 1. [default: {_FORMAT}]",
+        }
+    },
+)
+@options_from(
+    Settings,
+    "Search",
+    skip=Settings.model_fields.keys() - _SEARCH,
+    changes={
+        "n": {"help": "The number of vertices. Without it, only the FILEs become tests."},
+        "time_limit": {"help": f"The most seconds for each search. [default: {_SECONDS}]"},
+    },
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="A new or empty folder for 01.in, 01.ans, ... and result.json.",
+)
+@from_option
+@json_option
+def contest(
+    files: Sequence[str],
+    commands: Sequence[str],
+    solution: str | None,
+    fields: Fields,
+    out: Path | None,
+    source_format: Format | None,
+    as_json: bool,
+) -> None:
+    """Make numbered tests, with answers, that each submission fails: wrong, slow or crashing.
+
+    The graphs in the FILEs, or in earlier results' folders, become the first tests. Ctrl-C ends
+    early, and keeps the tests so far.
+
+    \b
+    hardgraph contest --command ./a --command ./b --problem clique -n 40 --timeout 1 --out tests
+    hardgraph contest samples.g6 --command ./a --solution ./correct -n 40 --connected --out tests
+    """
+    running = {"format": _FORMAT} | fields.pop("parameters", {})
+    if "n" not in fields and (fields or not files):
+        raise click.UsageError("Give -n, the number of vertices in the tests to search for.")
+    with as_typed():
+        settings = validated(Settings, {"time_limit": _SECONDS} | fields) if fields else None
+    submissions = {text: _program("--command", text, running) for text in commands}
+    reference = _program("--solution", solution, running) if solution else _exact_solver(running)
+    given = [pair for file in files for pair in read_set(file, source_format)]
+    for n in {graph.n for _, graph in given} | {settings.n if settings else 1}:
+        for program in reference, *submissions.values():
+            program.check(n)
+    check_out(out, (), "")
+
+    def watch(name: str, progress: Progress) -> None:
+        advance(progress.evaluations, f"{name}: {progress.evaluations:,} graphs")
+
+    steps = Contest(submissions, reference).steps(given, settings, watch)
+    result = next(steps)
+    try:
+        with suppress(KeyboardInterrupt), as_typed(), progress_bar(None) as advance:
+            for step in steps:
+                result = step
+    finally:  # An error, too, leaves the tests that were made before it.
+        result = result.model_copy(update={"stop_reason": result.stop_reason or "cancelled"})
+        if result.tests or result.stop_reason == "finished":
+            tests = result.files(running["format"])
+            save_and_print(result, _show, tests, out if result.tests else None, as_json)
+    if result.stop_reason == "cancelled":
+        raise click.exceptions.Exit(INTERRUPTED)
+
+
+def _program(option: str, text: str, running: Fields) -> Command:
+    with as_typed():
+        validated(Command, running | {"argv": "true"}, "parameters")
+    with blaming(option):
+        return validated(Command, running | {"argv": text})
+
+
+def _exact_solver(running: Fields) -> Target:
+    if running.get("problem") not in PROBLEMS:
+        raise InputError(
+            "The tests need answers. Give your correct program as --solution, or a --problem "
+            f"with an exact solver: {', '.join(PROBLEMS)}."
+        )
+    return PROBLEMS[running["problem"]].reference
+
+
+def _show(result: ContestResult) -> None:
+    heads = "test", "n", "edges", "answer", *result.submissions, "source"
+    rows = [
+        (
+            str(number),
+            f"{test.n:,}",
+            f"{test.m:,}",
+            test.output.strip().partition("\n")[0][:20],
+            *test.verdicts,
+            test.source,
+        )
+        for number, test in enumerate(result.tests, 1)
+    ]
+    print_table(heads, rows, numbers=heads[:4])
+    left = []
+    for place, name in enumerate(result.submissions):
+        if number := result.first_failed(place):
+            say(f"\n{name} fails test {number}:")
+            say(indent(result.tests[number - 1].details[place].rstrip(), "    "))
+        else:
+            left.append(name)
+    beaten = f"{len(result.submissions) - len(left)} of {len(result.submissions)}"
+    seed = "" if result.seed is None else f", seed {result.seed}"
+    say(f"\n{counted(len(rows), 'test')}{seed}. Submissions that fail: {beaten}.", bold=True)
+    if result.stop_reason == "cancelled":
+        say("It was ended early.")
+    elif left:
+        say(f"Not defeated: {', '.join(left)}. Try a larger -n, --budget or --time-limit.")

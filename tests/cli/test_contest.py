@@ -1,0 +1,78 @@
+"""`hardgraph contest`, on submissions that should print the largest degree."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import hardgraph
+from hardgraph.tasks import contest
+
+DEGREE = "NR > 1 { for (i = 1; i <= 2; i++) if (++d[$i] > most) most = d[$i] }\n"
+PROGRAMS = {
+    "right": 'END { print most + 0, "" }',
+    "wrong": "END { print most == 3 ? 4 : most + 0 }",
+    "crash": "END { if (most == 7) exit 9; print most + 0 }",
+    "slow": 'END { if (most == 5) system("sleep 60"); print most + 0 }',
+}
+
+
+@pytest.fixture
+def make(run):
+    for name, text in PROGRAMS.items():
+        Path(name).write_text(DEGREE + text)
+
+    def make(names, options, solution="right"):
+        commands = " ".join(f"--command 'awk -f {name}'" for name in names.split())
+        return run(f"contest {commands} --solution 'awk -f {solution}' {options}")
+
+    return make
+
+
+def test_each_kind_of_flaw_gets_its_test(make):
+    options = "-n 8 --connected --timeout 2 --budget 100 --seed 1 --out tests --json"
+    tests = make("wrong crash slow right", options).json["tests"]
+    assert [one["verdicts"] for one in tests] == [
+        ["wrong", "ok", "ok", "ok"],
+        ["ok", "crashed", "ok", "ok"],
+        ["ok", "ok", "too slow", "ok"],
+    ]
+    for number, degree in enumerate([3, 7, 5], 1):
+        file = Path(f"tests/0{number}.in")
+        printed = subprocess.check_output(["awk", "-f", "right", file], text=True)
+        assert file.with_suffix(".ans").read_text() == printed == f"{degree} \n"
+        assert hardgraph.read(file, "nm1")[0].graph6 == tests[number - 1]["graph6"]
+
+
+def test_given_graphs_come_first_and_spare_a_search(make):
+    ran = make("wrong right", "petersen.g6 -n 8 --budget 5 --out tests")
+    assert "Expected 3, got 4" in ran.out
+    assert "Not defeated: awk -f right." in ran.out
+    assert {file.name for file in Path("tests").iterdir()} == {"01.in", "01.ans", "result.json"}
+    again = make("wrong", "tests two.g6 --json").json["tests"]
+    assert [one["n"] for one in again] == [10, 4, 5]
+
+
+def test_a_known_problem_needs_no_solution(run):
+    assert run("contest two.g6 --command 'echo YES' --problem 3-coloring --out t").status == 0
+    assert [Path(f"t/0{number}.ans").read_text() for number in (1, 2)] == ["NO\n", "YES\n"]
+    assert "--solution" in run("contest two.g6 --command 'echo 1'").err
+    assert "Give -n" in run("contest --command 'echo 1' --problem clique").err
+    assert "--timeout: " in run("contest -n 5 --command 'echo 1' --problem clique --timeout 0").err
+
+
+def test_a_crash_of_the_solution_is_an_error_that_loses_no_tests(make):
+    ran = make("right", "petersen.g6 -n 8 --seed 1 --out tests", solution="crash")
+    assert ran.status == 1
+    assert "The correct solution crashed" in ran.err
+    assert Path("tests/01.ans").read_text() == "3\n"
+
+
+def test_ctrl_c_keeps_the_tests_so_far(make, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(contest, "run_locally", interrupt)
+    assert make("right", "petersen.g6 -n 8 --out tests").status == 130
+    assert json.loads(Path("tests/result.json").read_text())["stop_reason"] == "cancelled"
