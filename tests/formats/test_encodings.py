@@ -1,7 +1,8 @@
 """Real solvers read the CNF and LP files, and must agree with brute force."""
 
 import random
-from itertools import combinations, count, product
+import tracemalloc
+from itertools import combinations, count, islice, product
 
 import pytest
 
@@ -130,3 +131,14 @@ def test_long_lp_rows_are_wrapped(solve_lp):
 def test_refusals(encode, problem, bound, cause):
     with pytest.raises(InputError, match=cause):
         encode(Graph(20_000), problem, bound)
+
+
+def test_millions_of_constraints_are_held_as_arrays():
+    graph = Graph(200, list(combinations(range(200), 2))[::2])
+    tracemalloc.start()
+    program = lp.model(graph, "chromatic-number", 100)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50 * 100 * graph.m
+    first_edge = list(islice(program.constraints, 200, 202))
+    assert first_edge == [({c: 1, 100 + c: 1, 20_000 + c: -1}, "<=", 0) for c in range(2)]

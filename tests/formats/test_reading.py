@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import unicodedata
 
 import pytest
 
@@ -98,6 +99,10 @@ def test_many_ways_to_write_a_path(text):
         ("g", "p edge 51 100\n" + "".join(f"e 1 {v}\n" for v in range(2, 52)),
          Graph(51, [(0, v) for v in range(1, 51)])),
         ("g.in", "3 2\n1 0\n2 1\n", PATH),
+        ("input01.txt", "3 2\n2 1\n1 0\n", PATH),
+        ("tests/07", "3 2\n2 1\n3 1\n", Graph(3, [(0, 1), (0, 2)])),
+        ("g", "4 3\n1 2\n3 2\n4 1\n", Graph(4, [(0, 1), (1, 2), (0, 3)])),
+        ("g", "4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n", Graph(4, [(0, 1), (1, 2), (2, 3), (0, 3), (0, 2)])),
         ("g.nm", "4 1\n1 2\n", Graph(4, [(1, 2)])),
         ("g.nm1", "4 1\n1 2\n", Graph(4, [(0, 1)])),
         ("g.edgelist", "4 3\n3 2\n2 1\n", Graph(4, [(0, 1), (1, 2), (2, 3)])),
@@ -121,6 +126,10 @@ def test_a_file_may_hold_many_graphs():
         ("4 3\n2 3\n1 3\n1 2\n", 1, "from 0 or from 1"),
         ("4 2\n1 3\n2 3\n2 1\n", 1, "3 edges follow"),
         ("3 2\n2 1\n1 0\n", 1, "edgelist or nm"),
+        ("3 2\n1 2\n1 3\n", 1, "edgelist or nm1.*suffix .nm1"),
+        ("1 0\n", 1, "edgelist or nm"),
+        ("4 5\n2 4\n1 3\n3 4\n1 2\n2 3\n", 1, "edgelist or nm1"),
+        ("".join(f"{v} {v - 1 or 30}\n" for v in range(30, 0, -1)), 1, "edgelist or nm1"),
         ("source,target\n1,0\n", 2, "edgelist or nm"),
         ("5 5\n2 5\n1 3\n2 4\n3 5\n1 4\n", 1, "metis or nm1"),
         ("3 3 2\n2 1 1\n3 2 1\n", 1, "mtx or edgelist"),
@@ -213,6 +222,18 @@ def test_the_format_given_wins():
     assert parse("3 2\n0 1\n1 2\n", "g.nm", "edgelist") == [Graph(4, [*PATH.edges, (2, 3)])]
     with pytest.raises(InputError, match="Choose from edgelist"):
         parse("", format="dot")
+
+
+def test_a_long_run_of_accents_is_normalised_in_short_pieces(monkeypatch):
+    lengths, normalize = [], unicodedata.normalize
+
+    def watched(form, text):
+        lengths.append(len(text))
+        return normalize(form, text)
+
+    monkeypatch.setattr(unicodedata, "normalize", watched)
+    assert parse("al bob\nbob c" + "\u0301\u0316" * 5000) == [PATH]
+    assert 0 < max(lengths) < 300
 
 
 PIECES = [

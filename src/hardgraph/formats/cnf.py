@@ -27,7 +27,7 @@ def clauses(graph: Graph, problem: str, bound: int | None = None) -> list[list[i
     members = range(1, graph.n + 1)
     if problem in ("clique", "independent-set"):
         size = _at_most(graph.n - bound, [-x for x in members])
-        return [[-u - 1, -v - 1] for u, v in conflicts(graph, problem)] + size
+        return [*(-1 - conflicts(graph, problem)).tolist(), *size]
     size = _at_most(bound, list(members))
     return [[v + 1 for v in demand] for demand in demands(graph, problem)] + size
 

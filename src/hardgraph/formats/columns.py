@@ -2,11 +2,10 @@
 
 import csv
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 
-from hardgraph.formats.source import Row, Source, is_heading, is_number, quote
+from hardgraph.formats.source import Row, Source, is_heading, is_number, normalized, quote
 
 SIZE = re.compile(r"n ?[=: ] ?(\d+)(?:[,; ]+m ?[=: ] ?(\d+))?", re.IGNORECASE)
 """What a comment, or with `=` a line of its own, may say of the graph."""
@@ -68,7 +67,7 @@ def _lines(source: Source) -> Iterator[tuple[int, str]]:
         start = content.lstrip(' \t\n",;')
         if start and start[0] not in "#%":
             if not content.isascii():  # the same name may be typed in several ways
-                content = unicodedata.normalize("NFC", content).replace("\xa0", " ")
+                content = normalized("NFC", content).replace("\xa0", " ")
             if start[0] in "([" and (pair := _BRACKETED.fullmatch(content)):
                 content = pair[1]
             if "#" in content or "{" in content:  # a comment, or networkx's attributes

@@ -1,8 +1,9 @@
 """Tells the format of a file from its contents. Its suffix only settles doubts."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import PurePath
 
 import numpy as np
@@ -14,12 +15,21 @@ from hardgraph.formats.table import FORMATS, Format, format_of
 from hardgraph.graph import Graph
 
 _TOP = 10  # rows in which to look for a format's marks
+_TOLD_APART = {
+    *("edgelist", "nm", "nm1", "dimacs", "pace"),
+    *("metis", "mtx", "graph6", "sparse6", "graphml"),
+}
+"""Any other format in the table is known by its suffix alone."""
+_TEST_CASE = re.compile(r"((in|input|test|case|sample)[-_ .]?)?\d+[a-z]?(\.txt)?|in(put)?\.txt")
+_FEW, _MANY = 3, 10  # edges that show a style, and edges whose count does not fit by chance
 
 
 def read_any(source: Source) -> list[Graph]:
     hint = format_of(source.name)
-    if hint and FORMATS[hint].read is None:
-        raise source.error(None, f"The format {hint} can be written but not read.")
+    if hint and hint not in _TOLD_APART:
+        if (read := FORMATS[hint].read) is None:
+            raise source.error(None, f"The format {hint} can be written but not read.")
+        return read(source)
     if graphml.markup(source).startswith((b"<?", b"<!", b"<graphml")) or hint == "graphml":
         return graphml.read(source)
     if _is_graph6(source) or hint in ("graph6", "sparse6"):
@@ -131,7 +141,7 @@ def _edge_format(source: Source, row: Row, *, contest: bool, listed: bool) -> Fo
             raise _misfit(source, row, f"both vertex 0 and vertex {n} occur")
         return "edgelist"
     format: Format = "nm1" if has_n else "nm"
-    if listed or len(fields) > 2 or (not contest and _could_be_edge(n, m, pairs)):
+    if listed or len(fields) > 2 or (not contest and _could_be_edge(source, n, m, pairs)):
         raise _doubt(source, row, "edgelist", format)
     if m and not has_0 and not has_n:
         cause = f"Neither vertex 0 nor vertex {n} has an edge, so they may count from 0 or from 1."
@@ -143,12 +153,22 @@ def _below(source: Source, line: int) -> Iterator[Row]:
     return (row for row in source.rows() if row[0] > line)
 
 
-def _could_be_edge(n: int, m: int, pairs: Pairs) -> bool:
-    """Whether `n m` would be a new edge, leave no vertex out, and be in the others' style."""
-    new = n > m and not (np.sort(pairs) == (m, n)).all(axis=1).any()
+def _could_be_edge(source: Source, n: int, m: int, pairs: Pairs) -> bool:
+    """Whether a first line that fits as `n m` does as well as an edge, and nothing settles it."""
+    if _TEST_CASE.fullmatch(PurePath(source.name).name.lower()):
+        return False
     vertices = np.union1d(pairs, (n, m))
     gapless = vertices[0] <= 1 and vertices[-1] - vertices[0] < len(vertices)
-    return bool(new and gapless and (pairs[:, 0] > pairs[:, 1]).any())
+    if not gapless or n == m or (np.sort(pairs) == sorted((n, m))).all(axis=1).any():
+        return False
+    if m == 0 or (m < _FEW and n in pairs):
+        return True  # Too short to show a style.
+    tails, heads = pairs.T
+    if tails[0] == vertices[0] or (n > m and (tails < heads).all()):
+        return False  # The list starts afresh below it, or in another style.
+    # A long list fits only by design, as a cycle that is written from the top down does.
+    top = [{n, m}, *map(set, pairs[:_FEW].tolist())]
+    return m < _MANY or all(a & b for a, b in pairwise(top))
 
 
 def _misfit(source: Source, row: Row, fault: str) -> InputError:
@@ -160,4 +180,5 @@ def _misfit(source: Source, row: Row, fault: str) -> InputError:
 
 def _doubt(source: Source, row: Row, one: Format, other: Format) -> InputError:
     cause = f"With {quote(*row[1])} here, the format could be {one} or {other}, and they differ."
-    return source.error(row[0], f"{cause} Give the format.")
+    cure = f", or if it is {other}, the suffix {FORMATS[other].suffix}" * (other in ("nm", "nm1"))
+    return source.error(row[0], f"{cause} Give the format{cure}.")

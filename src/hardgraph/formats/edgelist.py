@@ -1,7 +1,6 @@
 """Edge lists, whose vertices are numbers or names."""
 
 import re
-import unicodedata
 from array import array
 from itertools import islice
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from hardgraph.formats.source import (
     as_pairs,
     as_whole,
     is_number,
+    normalized,
     quote,
     simple_graph,
 )
@@ -112,7 +112,7 @@ def _has_stray_marks(word: str) -> bool:
 def _check_spellings(source: Source, lines: dict[str, int], words: list[str]) -> None:
     spellings: dict[str, str] = {}
     for word in words:
-        key = " ".join(unicodedata.normalize("NFKC", word).casefold().rstrip(".").split())
+        key = " ".join(normalized("NFKC", word).casefold().rstrip(".").split())
         if len(key) > 1 and (other := spellings.setdefault(key, word)) != word:
             cause = f"{quote(word)} may be {quote(other)} of line {lines[other]}."
             raise source.error(

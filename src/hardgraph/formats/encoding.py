@@ -1,6 +1,7 @@
 """What the SAT and integer programming encodings share."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph
@@ -31,7 +32,7 @@ def check_size(constraints: int) -> None:
         )
 
 
-def conflicts(graph: Graph, problem: str) -> list[list[int]]:
+def conflicts(graph: Graph, problem: str) -> NDArray[np.int32]:
     """The pairs of vertices that a clique, or else an independent set, cannot hold."""
     pairs = graph.pairs
     if problem == "clique":
@@ -39,8 +40,7 @@ def conflicts(graph: Graph, problem: str) -> list[list[int]]:
         apart = ~np.tri(graph.n, dtype=np.bool_)
         apart[pairs[:, 0], pairs[:, 1]] = False
         pairs = np.argwhere(apart).astype(np.int32)
-    found: list[list[int]] = pairs.tolist()
-    return found
+    return pairs
 
 
 def demands(graph: Graph, problem: str) -> list[list[int]]:

@@ -3,10 +3,11 @@
 import io
 import os
 import re
+import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ Row: TypeAlias = tuple[int, list[str]]
 Pairs: TypeAlias = NDArray[np.int32]
 
 _SEPARATORS = str.maketrans(',;"', "   ")
+_PIECE = re.compile(r"[\0-\x7f]*+[^\0-\x7f]{0,200}")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 
 
@@ -156,6 +158,11 @@ def as_whole(field: str) -> int | None:
         if 0 <= value < 2**53 and value.is_integer():
             return int(value)
     return None
+
+
+def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Piece by piece, since sorting a run of accents takes time in the square of its length."""
+    return "".join(unicodedata.normalize(form, piece) for piece in _PIECE.findall(text))
 
 
 def is_heading(fields: list[str]) -> bool:

@@ -2,28 +2,13 @@
 
 from collections.abc import Callable
 from pathlib import PurePath
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from hardgraph.errors import InputError
 from hardgraph.formats import cnf, dimacs, edgelist, graph6, graphml, lp, metis, mtx, nm
 from hardgraph.formats.source import Source
 from hardgraph.formats.writing import Options
 from hardgraph.graph import Graph
-
-Format = Literal[
-    "edgelist",
-    "nm",
-    "nm1",
-    "dimacs",
-    "pace",
-    "metis",
-    "mtx",
-    "graph6",
-    "sparse6",
-    "graphml",
-    "cnf",
-    "lp",
-]
 
 
 class Description(NamedTuple):
@@ -36,7 +21,7 @@ class Description(NamedTuple):
     media_type: str = "text/plain"
 
 
-FORMATS: dict[Format, Description] = {
+FORMATS: dict[str, Description] = {
     "edgelist": Description(".edgelist", 0, edgelist.write, edgelist.read),
     "nm": Description(".nm", 0, nm.write_from_0, nm.read_from_0),
     "nm1": Description(".nm1", 1, nm.write_from_1, nm.read_from_1),
@@ -51,8 +36,12 @@ FORMATS: dict[Format, Description] = {
     "lp": Description(".lp", 0, lp.write),
 }
 
-_BY_SUFFIX: dict[str, Format] = {
-    **{description.suffix: format for format, description in FORMATS.items()},
+if TYPE_CHECKING:
+    Format = str
+else:  # Requests, OpenAPI and the web page list the names.
+    Format = Literal[tuple(FORMATS)]
+
+_OTHER_SUFFIXES: dict[str, Format] = {
     ".clq": "dimacs",
     ".dimacs": "dimacs",
     ".edges": "edgelist",
@@ -69,4 +58,6 @@ def describe(format: Format) -> Description:
 
 def format_of(name: str | PurePath) -> Format | None:
     """The format that a file's suffix stands for, if any."""
-    return _BY_SUFFIX.get(PurePath(name).suffix.lower())
+    suffix = PurePath(name).suffix.lower()
+    own = (format for format, description in FORMATS.items() if description.suffix == suffix)
+    return next(own, _OTHER_SUFFIXES.get(suffix))
