@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from hardgraph.tasks.sample import sample
     from hardgraph.tasks.shrink import shrink
     from hardgraph.tasks.tune_inputs import tune
+    from hardgraph.tuning.declared import as_space
+    from hardgraph.tuning.parameter_files import read_space
     from hardgraph.tuning.runners.irace import TargetRunner
 
 # Public names load at first use, so that `import hardgraph` costs nothing.
@@ -33,6 +35,8 @@ _HOMES = {
     "HardgraphError": "errors",
     "Measurement": "target",
     "Rule": "branching.rule",
+    "as_space": "tuning.declared",
+    "read_space": "tuning.parameter_files",
     "draw": "tasks.draw",
     "explain": "tasks.explain",
     "features": "tasks.features",
@@ -57,6 +61,7 @@ __all__ = [
     "Measurement",
     "Rule",
     "TargetRunner",
+    "as_space",
     "draw",
     "evaluate",
     "explain",
@@ -65,6 +70,7 @@ __all__ = [
     "harden",
     "learn",
     "read",
+    "read_space",
     "sample",
     "search",
     "shrink",

@@ -6,7 +6,7 @@ Python's `and`, `or`, `not`, `in`, `True`, `False` and lists are understood too.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -102,7 +102,7 @@ def all_equal(partial: Mapping[str, Value]) -> str:
     return " & ".join(tests) or "TRUE"
 
 
-def one_of(name: str, values: list[Value]) -> str:
+def one_of(name: str, values: Iterable[Value]) -> str:
     return f"{written_name(name)} %in% c({', '.join(map(written_value, values))})"
 
 

@@ -36,7 +36,7 @@ def blaming(culprit: str | int) -> Iterator[None]:
     except (InputError, ValidationError) as error:
         why = explain(error, Parameter) if isinstance(error, ValidationError) else str(error)
         who = f"Forbidden combination {culprit + 1}" if isinstance(culprit, int) else culprit
-        raise SpaceError(f"{who:.200}: {why}", culprit) from None
+        raise SpaceError(f"{who:.80}: {why}", culprit) from None
 
 
 def check_known(names: Iterable[str], known: Collection[str]) -> None:
@@ -54,9 +54,10 @@ def arranged(parameters: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
         if parameter.name in named:
             raise SpaceError(f"{parameter.name} is declared twice. Remove one.", parameter.name)
         named[parameter.name] = parameter.model_copy(update={"position": place})
-    parents = {name: parameter.parents for name, parameter in named.items()}
+    parents = {}
     for name in named:
         with blaming(name):
+            parents[name] = named[name].parents
             check_known(parents[name], named)
     try:
         order = list(TopologicalSorter(parents).static_order())

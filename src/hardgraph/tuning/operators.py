@@ -6,7 +6,7 @@ None is R's NA, the value of an inactive parameter. It spreads through all but `
 import math
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from hardgraph.tuning.trial import Value
 
@@ -23,6 +23,8 @@ def as_text(value: Value) -> str:
         return value
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
+    if isinstance(value, int) and abs(value) < 100_000:
+        return str(value)
     digits, exponent = f"{value:.14e}".split("e")
     digits = digits.rstrip("0").rstrip(".")
     decimals = max(0, len(digits.partition(".")[2]) - int(exponent))
@@ -108,26 +110,30 @@ ARITHMETIC = {
     "^": _numeric(math.pow),
 }
 
-_ONE, _ONE_OR_TWO, _SOME = range(1, 2), range(1, 3), range(1, 1000)
 
-FUNCTIONS: dict[str, tuple[Callable[..., Maybe], range]] = {
-    "abs": (_numeric(abs), _ONE),
-    "as.character": (lambda value: None if value is None else as_text(value), _ONE),
-    "as.integer": (_numeric(math.trunc), _ONE),
-    "as.logical": (as_truth, _ONE),
-    "as.numeric": (as_number, _ONE),
-    "ceiling": (_numeric(math.ceil), _ONE),
-    "exp": (_numeric(math.exp), _ONE),
-    "floor": (_numeric(math.floor), _ONE),
-    "is.na": (lambda value: value is None, _ONE),
-    "log": (_numeric(math.log), _ONE_OR_TWO),
-    "log10": (_numeric(math.log10), _ONE),
-    "log2": (_numeric(math.log2), _ONE),
-    "max": (_numeric(lambda *numbers: max(numbers)), _SOME),
-    "min": (_numeric(lambda *numbers: min(numbers)), _SOME),
-    "round": (_numeric(lambda number, digits=0: round(number, int(digits))), _ONE_OR_TWO),
-    "sqrt": (_numeric(math.sqrt), _ONE),
-    "trunc": (_numeric(math.trunc), _ONE),
-    "xor": (_either, range(2, 3)),
+class Function(NamedTuple):
+    compute: Callable[..., Maybe]
+    counts: range = range(1, 2)
+    """How many arguments it may take."""
+
+
+FUNCTIONS = {
+    "abs": Function(_numeric(abs)),
+    "as.character": Function(lambda value: None if value is None else as_text(value)),
+    "as.integer": Function(_numeric(math.trunc)),
+    "as.logical": Function(as_truth),
+    "as.numeric": Function(as_number),
+    "ceiling": Function(_numeric(math.ceil)),
+    "exp": Function(_numeric(math.exp)),
+    "floor": Function(_numeric(math.floor)),
+    "is.na": Function(lambda value: value is None),
+    "log": Function(_numeric(math.log), range(1, 3)),
+    "log10": Function(_numeric(math.log10)),
+    "log2": Function(_numeric(math.log2)),
+    "max": Function(_numeric(lambda *numbers: max(numbers)), range(1, 1000)),
+    "min": Function(_numeric(lambda *numbers: min(numbers)), range(1, 1000)),
+    "round": Function(_numeric(lambda number, digits=0: round(number, int(digits))), range(1, 3)),
+    "sqrt": Function(_numeric(math.sqrt)),
+    "trunc": Function(_numeric(math.trunc)),
+    "xor": Function(_either, range(2, 3)),
 }
-"""Each function, and how many arguments it may take."""

@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from hardgraph.errors import InputError
 from hardgraph.model import Model
 from hardgraph.tuning.conditions import MAX_SHORT, one_of, parse, written_name, written_value
-from hardgraph.tuning.operators import COMPARISONS, Maybe, as_number, as_truth
+from hardgraph.tuning.operators import Maybe, as_number, as_truth
 from hardgraph.tuning.trial import Value
 
 MAX_CHOICES = 10_000
@@ -60,9 +60,7 @@ class Parameter(Model):
             self._check_range()
         else:
             self._check_choices()
-        for expression in (self.condition, *(self.bounds or ())):
-            if expression is not None:
-                parse(expression)
+        _ = self.parents  # Refuses what cannot be parsed.
         if self.default is not None:
             # The model is frozen, but not yet in anyone's hands.
             vars(self)["default"] = self.value(self.default, "The default")
@@ -169,8 +167,8 @@ class Parameter(Model):
         if operator in ("==", "!="):
             given = self.value(given, self.name)
         elif self.kind == "ordinal":
-            holds, pivot = COMPARISONS[operator], self._places[self.value(given, self.name)]
-            return one_of(self.name, [v for i, v in enumerate(self.choices) if holds(i, pivot)])
+            cut = self._places[self.value(given, self.name)] + (operator in ("<=", ">"))
+            return one_of(self.name, self.choices[:cut] if "<" in operator else self.choices[cut:])
         elif not self.numeric:
             raise InputError(f"{self.name} has no order for {operator}. Make it an ordinal.")
         elif (number := as_number(given)) is not None:

@@ -27,7 +27,7 @@ __all__ = ["Choose", "Parameter", "Space"]
 
 MAX_PARAMETERS = 10_000
 MAX_FORBIDDEN = 20_000
-MAX_CONDITIONS_LENGTH = 3_000_000
+MAX_CONDITIONS_LENGTH = 1_000_000
 _DRAWS = 10_000
 
 Choose: TypeAlias = Callable[[Parameter, Configuration], Value]
@@ -49,9 +49,7 @@ class Space(Model):
     def _check(self) -> Self:
         conditions = (parameter.condition or "" for parameter in self.parameters)
         check_length(sum(map(len, (*conditions, *self.forbidden))))
-        for place, text in enumerate(self.forbidden):
-            with blaming(place):
-                check_known(parse(text).names, self._named)
+        _ = self._bans
         for parameter in self.parameters:
             with blaming(parameter.name):
                 for value in parameter.choices or (0,):
@@ -69,7 +67,12 @@ class Space(Model):
 
     @cached_property
     def _bans(self) -> list[Expression]:
-        return [parse(text) for text in self.forbidden]
+        bans = []
+        for place, text in enumerate(self.forbidden):
+            with blaming(place):
+                bans.append(parse(text))
+                check_known(bans[-1].names, self._named)
+        return bans
 
     @cached_property
     def _dependent(self) -> list[Parameter]:
@@ -185,7 +188,8 @@ class Space(Model):
             value = parameter.value(given, name)
             ends = {"low": value, "high": value, "bounds": None}
             only = ends if parameter.numeric else {"choices": (value,)}
-            parameters[name] = Parameter(**{**parameter.model_dump(), **only, "default": value})
+            with blaming(name):
+                parameters[name] = Parameter(**{**parameter.model_dump(), **only, "default": value})
         return Space(parameters=tuple(parameters.values()), forbidden=self.forbidden)
 
     def switches(self, configuration: Mapping[str, Value]) -> list[str]:

@@ -9,7 +9,6 @@ from pydantic import ValidationError
 
 from hardgraph.errors import InputError
 from hardgraph.formats.source import Source, quote
-from hardgraph.tuning.conditions import parse
 from hardgraph.tuning.dependencies import SpaceError, blaming
 from hardgraph.tuning.operators import as_number
 from hardgraph.tuning.parameter import Parameter
@@ -21,6 +20,7 @@ Statement: TypeAlias = tuple[int, str]
 MAX_STATEMENTS = 50_000
 
 _CODE = re.compile(r'(?:[^"#]++|"[^"]*+"|")*+')
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
 
 
 def statements(source: Source) -> list[Statement]:
@@ -29,6 +29,8 @@ def statements(source: Source) -> list[Statement]:
     for line, content in source.lines():
         code = _CODE.match(content.replace("\xa0", " "))
         if code and (text := code[0].strip()):
+            if _UNDECODED.search(text):
+                raise source.error(line, "This is not UTF-8 text. Save the file as UTF-8.")
             found.append((line, text))
             source.limit(line, len(found), MAX_STATEMENTS, "lines")
     return found
@@ -68,7 +70,6 @@ class Draft:
     def forbid(self, line: int, condition: str) -> None:
         if len(self.forbidden) == MAX_FORBIDDEN:
             raise InputError(f"A space may have at most {MAX_FORBIDDEN:,} forbidden combinations.")
-        parse(condition)
         self.lines[len(self.forbidden)] = line
         self.forbidden.append(condition)
 

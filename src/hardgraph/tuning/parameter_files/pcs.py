@@ -6,7 +6,7 @@ from typing import Any
 
 from hardgraph.errors import InputError
 from hardgraph.formats.source import quote
-from hardgraph.tuning.conditions import one_of, parse
+from hardgraph.tuning.conditions import one_of
 from hardgraph.tuning.dependencies import check_known
 from hardgraph.tuning.parameter_files.draft import Draft, Statement, number
 from hardgraph.tuning.space import Space, check_length
@@ -30,7 +30,7 @@ def read(draft: Draft, lines: list[Statement]) -> Space:
                 draft.declare(line, **_fields(text))
     _read_rules(draft, rules)
     space = draft.finish()
-    if (default := Space(parameters=space.parameters).default) is not None:
+    if space.forbidden and (default := Space(parameters=space.parameters).default) is not None:
         for place in space.violated(default):
             cause = "This forbids the default configuration. Change a default, or remove this."
             raise draft.source.error(draft.lines[place], cause)
@@ -86,8 +86,6 @@ def _read_rules(draft: Draft, rules: list[Statement]) -> None:
                 raise InputError("A forbidden combination is {name=value, ...}, on one line.")
     for child, parts in conditions.items():
         condition = parts[0] if len(parts) == 1 else " & ".join(f"({part})" for part in parts)
-        with draft.at(draft.lines[child]):
-            parse(condition)
         draft.parameters[child] = draft.parameters[child].model_copy(
             update={"condition": condition}
         )
