@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install serve test lint up constraints
+.PHONY: install serve test test-newest lint up constraints
 
 install: $(INSTALLED)
 
@@ -18,6 +18,9 @@ serve: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+
+test-newest: $(INSTALLED)
+	.ci/newest-python
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
