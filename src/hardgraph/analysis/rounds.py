@@ -74,8 +74,8 @@ class Attack(NamedTuple):
 
     @classmethod
     def of(cls, report: Report) -> "Attack":
-        found = (*report.instances, *report.crashes[:2])
-        return cls(report.evaluations, tuple(one.graph6 for one in found))
+        hardest = (one.graph6 for one in report.instances)
+        return cls(report.evaluations, (*hardest, *(one.graph6 for one in report.crashes[:2])))
 
 
 class Ledger(Model):

@@ -9,17 +9,18 @@ from hardgraph.branching.instances import FEWEST
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph
 from hardgraph.mip.program import Program
+from hardgraph.solvers.problems import PROBLEMS
 from hardgraph.solvers.scip import Scip
-from hardgraph.target import Target, never
+from hardgraph.target import Answer, Target, never
 from hardgraph.tasks.harden_request import HardenRequest
 from hardgraph.tasks.learn import Learn, LearnRequest, LearnResult
 from hardgraph.tasks.study import BaseStudy
 from hardgraph.tasks.tune import Tune
 from hardgraph.tasks.tune_request import TuneRequest, TuneResult
+from hardgraph.tuning.runners.graphs import OnGraphs
 from hardgraph.tuning.space import Space
 
 _SLACK = 3
-"""A trial is cut off at this many times the lowest worst case so far."""
 
 
 class Defence(ABC):
@@ -40,9 +41,14 @@ class Defence(ABC):
     def outcome(self, result: Any) -> Variant:
         """The solver that the study ended with."""
 
+    def fault(self, graph: Graph, answer: Answer) -> str | None:
+        """Why an answer is wrong, where this way of hardening could make it so."""
+        return None
+
 
 class Tuning(Defence):
     doing = "tuning"
+    space: Space
 
     def __init__(self, request: HardenRequest, target: Target) -> None:
         self._request, self._target = request, target
@@ -59,15 +65,13 @@ class Tuning(Defence):
 
     def study(self, graphs: Sequence[str], rounds: Sequence[Round], seed: int) -> Tune:
         request = self._request
-        worst = [one.worst for one in rounds if one.worst and one.worst.hardness > 0]
-        cutoff = min((one.hardness * (_SLACK if one.exact else 1) for one in worst), default=None)
         tuning = TuneRequest(
             problem=request.problem,
             space=request.space,
             method=request.method,
             budget=request.trials,
             cost="mean",
-            cutoff=cutoff,
+            cutoff=_cutoff(rounds),
             graphs=tuple(graphs),
             test_share=0,
             starts=tuple(one.configuration for one in rounds[1:]),
@@ -77,6 +81,22 @@ class Tuning(Defence):
 
     def outcome(self, result: TuneResult) -> Variant:
         return Variant(configuration=result.best or {})
+
+    def fault(self, graph: Graph, answer: Answer) -> str | None:
+        if self._target.about.problem not in PROBLEMS:
+            return None
+        return OnGraphs(self._target, self.space, [graph], None).fault(0, answer)
+
+
+def _cutoff(rounds: Sequence[Round]) -> float | None:
+    """A few times what the best solver so far needs. Without one, hitting a limit is a crash."""
+    needs = [
+        (not one.worst.exact, max(one.worst.hardness, one.ordinary.hardness if one.ordinary else 0))
+        for one in rounds
+        if one.worst
+    ]
+    need = min(needs)[1] if needs else 0
+    return _SLACK * need if need > 0 else None
 
 
 class Training(Defence):

@@ -19,7 +19,7 @@ from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.report import PULSE, Report
 from hardgraph.searching.settings import Settings
 from hardgraph.searching.strategies.scales import density_at
-from hardgraph.target import Stop, Target
+from hardgraph.target import Outcome, Stop, Target
 from hardgraph.tasks.defences import Defence, Training, Tuning
 from hardgraph.tasks.harden_request import HardenRequest, HardenResult, Underway
 from hardgraph.tasks.learn_result import LearnResult
@@ -45,6 +45,10 @@ class Harden(Study[HardenRequest, HardenResult]):
     def _rounds(self) -> int:
         assert self.request.rounds  # `settle` has filled it in.
         return self.request.rounds
+
+    @property
+    def _repeats(self) -> int:
+        return 3 if self.target.about.noisy else 1
 
     def check(self) -> None:
         request = self.request
@@ -151,7 +155,6 @@ class Harden(Study[HardenRequest, HardenResult]):
 
     def _measure(self, result: HardenResult, ledger: Ledger, stop: Stop) -> Changes:
         """Give each solver the graphs that it has not had."""
-        repeats = 3 if self.target.about.noisy else 1
         evaluations, due = result.evaluations, perf_counter() + PULSE
         stage = f"round {len(result.rounds)}: measuring"
 
@@ -163,13 +166,24 @@ class Harden(Study[HardenRequest, HardenResult]):
             for variant, text in list(ledger.gaps()):
                 if not current or current[0] != variant:
                     current = variant, result.solver(variant)
-                if not (reading := _median(meter, current[1], Graph.from_graph6(text), repeats)):
+                if not (reading := self._read(meter, current[1], Graph.from_graph6(text))):
                     break
-                ledger, evaluations = ledger.filled(variant, reading), evaluations + repeats
+                ledger, evaluations = ledger.filled(variant, reading), evaluations + self._repeats
                 if perf_counter() > due:
                     yield progress()
                     due = perf_counter() + PULSE
         yield progress()
+
+    def _read(self, meter: Meter, solver: Target, graph: Graph) -> Reading | None:
+        """The median of the repeats, unless one goes wrong. None if stopped first."""
+        readings = []
+        for _ in range(self._repeats):
+            if (reading := meter.read(solver, graph)) is None or not reading.exact:
+                return reading
+            if reading.answer is not None and (fault := self.defence.fault(graph, reading.answer)):
+                return Reading(None, outcome=Outcome.CRASHED, detail=f"A wrong answer: {fault}")
+            readings.append(reading)
+        return sorted(readings, key=lambda one: one.hardness or 0)[len(readings) // 2]
 
     def _conclude(self, ledger: Ledger) -> dict[str, Any]:
         request, space = self.request, self.defence.space
@@ -223,13 +237,3 @@ class Harden(Study[HardenRequest, HardenResult]):
 
 def _ending(best: Round) -> dict[str, Any]:
     return {"stage": "", "underway": None, "weights": best.rule.data if best.rule else b""}
-
-
-def _median(meter: Meter, solver: Target, graph: Graph, repeats: int) -> Reading | None:
-    """Of several measurements, unless one of them does not finish. None if stopped first."""
-    readings = []
-    for _ in range(repeats):
-        if (reading := meter.read(solver, graph)) is None or not reading.exact:
-            return reading
-        readings.append(reading)
-    return sorted(readings, key=lambda one: one.hardness or 0)[repeats // 2]

@@ -29,9 +29,11 @@ def harden(
     ones: files, folders or graphs. The settings are the fields of `HardenRequest`. Ctrl-C returns
     the rounds that are done, and goes on when that result is given as `saved`.
 
-    >>> result = harden("3-coloring/configurable", n=20, rounds=2, budget=2_000, seed=1)
-    >>> result.rounds[0].worst.hardness > 10 * result.best_hardness
-    True
+    >>> def cost(graph, power=2):
+    ...     return graph.number_of_edges() ** power
+    >>> result = harden(cost, n=4, space={"power": [1, 2]}, rounds=1, seed=1)
+    >>> result.best, result.gain
+    ({'power': 1}, 6.0)
     """
     free = dict(parameters or {})
     if space is not None:
