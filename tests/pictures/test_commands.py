@@ -49,7 +49,7 @@ def test_a_folder_never_runs_code(run):
     manifest = json.loads(Path("hard/manifest.json").read_text())
     manifest["request"]["parameters"] = {"argv": ["touch", "ran"]}
     Path("hard/manifest.json").write_text(json.dumps(manifest))
-    assert "Give its --command" in run("explain hard", status=1)
+    assert "add: --command 'touch ran'" in run("explain hard", status=1)
     assert not Path("ran").exists()
 
 
@@ -62,7 +62,7 @@ def test_features_prints_or_saves_the_same_table(run):
         "algo_clique_mcs",
     ]
     assert len(printed) == 10
-    assert "never overwritten" in run("features hard --out a.csv", status=1)
+    assert "add --force" in run("features hard --out a.csv", status=1)
 
 
 def test_draw(run):
@@ -78,7 +78,7 @@ def test_draw(run):
     ("line", "status", "message"),
     [
         ("explain hard/instance-01.edgelist", 2, "Give a TARGET"),
-        ("explain clique .", 1, "Name a search's folder"),
+        ("explain clique .", 1, "not a result's folder"),
         ("explain hard --budget 0", 1, "--budget"),
         ("explain hard --out hard", 1, "not empty"),
         ("features hard --other clique/none", 1, "no 'none'"),
