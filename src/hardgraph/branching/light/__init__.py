@@ -17,8 +17,8 @@ FEATURES = 28
 WIDTH = 32
 SIZES = (FEATURES, WIDTH, WIDTH, 1)
 
-LOOKAHEAD = 4000
-"""The steps that a decision may spend on proofs. A step handles 64 vertices at once."""
+LOOKAHEAD = 2000
+"""The steps that a decision may spend on proofs. A step puts one vertex in a clique."""
 _MOST_LOOKAHEAD = 10**7
 
 

@@ -5,7 +5,7 @@ Two variables *conflict* if some row cannot hold with both taken. For independen
 cover this is the input graph again.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,10 @@ from numpy.typing import NDArray
 from hardgraph.branching.light import scip
 from hardgraph.compiler import helper, kernel
 from hardgraph.graph import Rows
-from hardgraph.rows import degree, has_edge, set_edge
+from hardgraph.rows import ONE, count_bits, degree, has_edge, set_edge
+
+Vertices: TypeAlias = NDArray[np.uint64]
+"""A set of vertices, as each of the graph's rows is."""
 
 MAX_BINARIES = 2048
 """With more the graph is left empty, since its work grows with the square of this."""
@@ -47,6 +50,40 @@ def conflicts(model: int) -> Conflicts:
 @helper
 def taken_at_one(variable: int) -> bool:
     return bool(scip.objective(variable) <= 0)
+
+
+@helper
+def is_current(graph: Conflicts, model: int) -> bool:
+    """Whether SCIP still has the same variables. Pricers and some constraints add more."""
+    if not model or scip.variable_count(model) != len(graph.variables):
+        return False
+    now, same = scip.variables(model), True
+    for j in range(len(graph.variables)):
+        same &= scip.pointer_at(now, j) == graph.variables[j]
+    return same
+
+
+@kernel
+def free_vertices(graph: Conflicts) -> Vertices:
+    """Those that are not fixed at SCIP's current node."""
+    free = np.zeros(graph.rows.shape[1], np.uint64)
+    for v, j in enumerate(graph.variable):
+        if scip.upper(graph.variables[j]) - scip.lower(graph.variables[j]) > 0.5:
+            free[v >> 6] |= ONE << np.uint64(v & 63)
+    return free
+
+
+@helper
+def has(vertices: Vertices, v: int) -> bool:
+    return bool(vertices[v >> 6] >> np.uint64(v & 63) & ONE)
+
+
+@helper
+def free_degree(rows: Rows, free: Vertices, v: int) -> int:
+    total = 0
+    for w in range(len(free)):
+        total += count_bits(rows[v, w] & free[w])
+    return total
 
 
 @kernel

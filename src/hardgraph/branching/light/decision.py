@@ -1,24 +1,36 @@
 """One branching decision, from SCIP's candidates to its new children, in one compiled call."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pyscipopt import SCIP_RESULT
 
-from hardgraph.branching.light import FEATURES, WIDTH, scip
-from hardgraph.branching.light.conflicts import Conflicts, conflicts, taken_at_one
+from hardgraph.bitset import only
+from hardgraph.branching.light import WIDTH, scip
+from hardgraph.branching.light.conflicts import (
+    Conflicts,
+    Vertices,
+    conflicts,
+    free_degree,
+    free_vertices,
+    is_current,
+    taken_at_one,
+)
 from hardgraph.branching.light.features import describe
-from hardgraph.branching.light.lookahead import DEPTH, Stack, needed_gain, refute
-from hardgraph.branching.light.node import Vertices, has, mark_free, toggle, unchanged
+from hardgraph.branching.light.lookahead import (
+    Remainder,
+    everyone,
+    needed_gain,
+    refute,
+    refute_taking,
+    remainder,
+)
+from hardgraph.branching.light.perceptron import Layers, logits, packed
 from hardgraph.branching.rule import Decide, Start, Weights
 from hardgraph.compiler import helper, kernel
 from hardgraph.errors import TargetError
 from hardgraph.graph import Rows
-from hardgraph.rows import count_bits
-
-Layers: TypeAlias = NDArray[np.float32]
-"""A row for each input of a hidden layer and one for its bias, and last the output's weights."""
 
 _BRANCHED, _CUTOFF, _REDUCED = SCIP_RESULT.BRANCHED, SCIP_RESULT.CUTOFF, SCIP_RESULT.REDUCEDDOM
 _PASSED = SCIP_RESULT.DIDNOTRUN
@@ -27,9 +39,7 @@ _OUTDATED, _FAILED = -1, -2
 
 def by_weights(weights: Weights, lookahead: int) -> Start:
     """Branch on the candidate that the perceptron scores highest."""
-    hidden = [(weights[f"layers.{i}.weight"].T, weights[f"layers.{i}.bias"]) for i in (0, 1)]
-    layers = np.vstack([*hidden[0], *hidden[1], weights["layers.2.weight"]])
-    return _starter(np.ascontiguousarray(layers), lookahead)
+    return _starter(packed(weights), lookahead)
 
 
 def by_degree(lookahead: int) -> Start:
@@ -69,26 +79,24 @@ def _decide(
     layers: Layers,
     lookahead: int,
 ) -> int:
-    if not model or not unchanged(model, variables):
-        return _OUTDATED
     graph = Conflicts(variables, vertex, variable, weight, rows)
+    if not is_current(graph, model):
+        return _OUTDATED
     candidates = _candidates(model)
     if not len(candidates):
         return int(_PASSED)
-    free = np.zeros(rows.shape[1], np.uint64)
-    mark_free(variables, variable, free)
+    free = free_vertices(graph)
     if len(layers):
-        scores = perceptron(describe(model, graph, free, candidates), layers)
+        scores = logits(describe(model, graph, free, candidates), layers)
     else:
         scores = _degrees(graph, free, candidates)
-    need = needed_gain(model, graph, free) if lookahead and len(weight) else -1.0
+    need = needed_gain(model, graph, free) if lookahead else -1.0
     if need >= 0:
-        sets = np.empty((2, DEPTH, len(free)), np.uint64)
-        stack = Stack(sets[0], sets[1], np.empty(DEPTH), np.empty_like(free))
-        result = _reduce(model, graph, free, candidates, scores, need, lookahead, stack)
+        rest = remainder(rows, weight, free)
+        result = _reduce(model, vertex, rest, candidates, scores, need, lookahead)
         if result:
             return result
-    done = scip.branch(model, candidates[scores.argmax()], 0, 0, 0) == scip.OKAY
+    done = scip.branch(model, candidates[_best(scores)], 0, 0, 0) == scip.OKAY
     return _BRANCHED if done else _FAILED
 
 
@@ -104,69 +112,36 @@ def _candidates(model: int) -> NDArray[np.intp]:
 
 
 @kernel
-def perceptron(features: NDArray[np.float32], layers: Layers) -> NDArray[np.float32]:
-    """Each candidate's logit, less the last bias, which is the same for all."""
-    scores = np.empty(len(features), np.float32)
-    first, second = np.empty(WIDTH, np.float32), np.empty(WIDTH, np.float32)
-    for i in range(len(features)):
-        _layer(features[i], FEATURES, layers, 0, first)
-        _layer(first, WIDTH, layers, FEATURES + 1, second)
-        score = np.float32(0)
-        for k in range(WIDTH):
-            score += second[k] * layers[FEATURES + WIDTH + 2, k]
-        scores[i] = score
-    return scores
-
-
-@helper
-def _layer(
-    inputs: NDArray[np.float32], count: int, layers: Layers, top: int, out: NDArray[np.float32]
-) -> None:
-    for k in range(WIDTH):
-        out[k] = layers[top + count, k]
-    for f in range(count):
-        value = inputs[f]
-        for k in range(WIDTH):
-            out[k] += value * layers[top + f, k]
-    for k in range(WIDTH):
-        out[k] = max(out[k], np.float32(0))
-
-
-@kernel
 def _degrees(graph: Conflicts, free: Vertices, candidates: NDArray[np.intp]) -> NDArray[np.float32]:
     degrees = np.zeros(len(candidates), np.float32)
     for i, candidate in enumerate(candidates):
         v = graph.vertex[scip.index(candidate)]
         if v >= 0:
-            for w in range(len(free)):
-                degrees[i] += count_bits(graph.rows[v, w] & free[w])
+            degrees[i] = free_degree(graph.rows, free, v)
     return degrees
 
 
 @helper
 def _reduce(
     model: int,
-    graph: Conflicts,
-    free: Vertices,
+    vertex: NDArray[np.int64],
+    graph: Remainder,
     candidates: NDArray[np.intp],
     scores: NDArray[np.float32],
     need: float,
     steps: int,
-    stack: Stack,
 ) -> int:
     """Rule out taking the candidates, best first, for as long as proofs are found.
 
-    Returns what to tell SCIP, or 0 if the best one stands, and `scores` is as it was.
+    Returns what to tell SCIP, or 0 if the best one stands and `scores` is as it was.
     """
-    result = 0
+    result, vertices = 0, everyone(graph)
     for _ in range(len(candidates)):
-        best = 0
-        for i in range(len(scores)):
-            if scores[i] > scores[best]:
-                best = i
-        candidate = candidates[best]
-        v = graph.vertex[scip.index(candidate)]
-        steps = refute(graph, free, v, need, steps, stack) if v >= 0 and has(free, v) else -1
+        best = _best(scores)
+        candidate, v = candidates[best], vertex[scip.index(candidates[best])]
+        if v < 0 or graph.place[v] < 0:
+            return result
+        steps = refute_taking(graph, vertices, graph.place[v], need, steps)
         if steps < 0:
             return result
         if taken_at_one(candidate):
@@ -175,6 +150,15 @@ def _reduce(
             code = scip.set_lower(model, candidate, 1.0)
         if code != scip.OKAY:
             return _FAILED
-        toggle(free, v)
+        vertices &= ~only(vertices, graph.place[v])
         scores[best], result = -np.inf, _REDUCED
-    return _CUTOFF if refute(graph, free, -1, need, steps, stack) >= 0 else result
+    return _CUTOFF if refute(graph, vertices, need, steps) >= 0 else result
+
+
+@helper
+def _best(scores: NDArray[np.float32]) -> int:
+    best = 0
+    for i in range(len(scores)):
+        if scores[i] > scores[best]:
+            best = i
+    return best

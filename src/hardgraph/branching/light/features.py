@@ -12,11 +12,18 @@ from numpy.typing import NDArray
 
 from hardgraph.branching.learner import Observer
 from hardgraph.branching.light import FEATURES, scip
-from hardgraph.branching.light.conflicts import Conflicts, conflicts, taken_at_one
-from hardgraph.branching.light.node import Vertices, mark_free, unchanged
+from hardgraph.branching.light.conflicts import (
+    Conflicts,
+    Vertices,
+    conflicts,
+    free_degree,
+    free_vertices,
+    is_current,
+    taken_at_one,
+)
 from hardgraph.branching.samples import Arrays
 from hardgraph.compiler import helper, kernel
-from hardgraph.rows import count_bits, lowest_bit
+from hardgraph.rows import lowest_bit
 
 # The columns of the table. A pair is for the child that rounds down, then for the other.
 FRACTION, BALANCE, WANTED, BINARY = range(4)
@@ -49,11 +56,9 @@ def observer(model: Any) -> Observer:
 
 @kernel
 def _observe(model: int, graph: Conflicts, candidates: NDArray[np.intp]) -> NDArray[np.float32]:
-    if not unchanged(model, graph.variables):
+    if not is_current(graph, model):
         return np.empty((0, FEATURES), np.float32)
-    free = np.zeros(graph.rows.shape[1], np.uint64)
-    mark_free(graph.variables, graph.variable, free)
-    return describe(model, graph, free, candidates)
+    return describe(model, graph, free_vertices(graph), candidates)
 
 
 @kernel
@@ -76,12 +81,17 @@ def describe(
 
 
 @helper
+def _fraction(value: float) -> float:
+    return float(value - np.floor(value))  # The % operator takes many times as long.
+
+
+@helper
 def _own(model: int, candidates: NDArray[np.intp], table: NDArray[np.float64]) -> None:
     """The LP value, the objective and the pseudocosts."""
     gap = max(scip.cutoff_bound(model) - scip.lp_objective(model), _TINY)
     for i in range(len(candidates)):
         variable = candidates[i]
-        fraction = scip.lp_value(variable) % 1
+        fraction = _fraction(scip.lp_value(variable))
         table[i, FRACTION] = 2 * fraction - 1
         table[i, BALANCE] = 4 * min(fraction, 1 - fraction) - 1
         table[i, WANTED] = np.sign(-scip.objective(variable))
@@ -91,7 +101,7 @@ def _own(model: int, candidates: NDArray[np.intp], table: NDArray[np.float64]) -
             gain = max(scip.pseudocost(model, variable, way - fraction), 0.0)
             count = scip.pseudocost_count(model, variable, way)
             table[i, TRUST + way] = count / (count + 2)
-            table[i, CLOSING + way] = min(gain / gap, 1.0)
+            table[i, CLOSING + way] = min(gain / gap, 1.0) if count else 0.0
             table[i, PSEUDOCOST + way] = gain
         table[i, PROMISE] = np.sqrt(table[i, PSEUDOCOST] * table[i, PSEUDOCOST + 1])
 
@@ -108,14 +118,12 @@ def _neighbours(
     """Sums over the free neighbours in the conflict graph: what taking the candidate rules out."""
     rows = graph.rows
     for u in range(len(graph.weight)):
-        j, degree = graph.variable[u], 0
-        for w in range(len(free)):
-            degree += count_bits(rows[u, w] & free[w])
+        j = graph.variable[u]
         taken = values[j] if taken_at_one(graph.variables[j]) else 1 - values[j]
         offers[u, 0] = graph.weight[u]
         offers[u, 1] = graph.weight[u] * taken
         offers[u, 2] = _WHOLE < taken < 1 - _WHOLE
-        offers[u, 3] = graph.weight[u] / (1 + degree)
+        offers[u, 3] = graph.weight[u] / (1 + free_degree(rows, free, u))
     for i in range(len(candidates)):
         v = graph.vertex[scip.index(candidates[i])]
         if v < 0:
@@ -158,7 +166,7 @@ def _tight_rows(
                 continue
             size = abs(scip.real_at(factors, k))
             if place[j] >= 0:
-                partners, bulk = partners + 1, bulk + size * (values[j] % 1)
+                partners, bulk = partners + 1, bulk + size * _fraction(values[j])
                 continue
             if reduced[j] < 0:
                 fixed = scip.lower(variables[j]) == scip.upper(variables[j])
