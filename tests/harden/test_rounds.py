@@ -3,8 +3,8 @@
 import pytest
 
 from hardgraph.analysis.bench import Reading
-from hardgraph.analysis.rounds import Attack, Ledger, Variant, best_of, unconfirmed, verdict
 from hardgraph.target import Outcome
+from hardgraph.tasks.harden_rounds import Attack, Ledger, Variant, best_of, unconfirmed, verdict
 
 CRASH = Reading(None, outcome=Outcome.CRASHED, detail="boom")
 
@@ -67,3 +67,9 @@ def test_the_best_must_stand_a_second_attack():
     assert unconfirmed(rounds([2, 900, 5], [2, 5, 30])) == 1
     again = rounds([2, 900, 5, 5], [2, 5, 30, 60], order=[0, 1, 1])
     assert (unconfirmed(again), again[2].same_as, again[1].worst.hardness) == (None, 1, 60)
+
+
+def test_an_attack_that_measured_nothing_is_no_evidence():
+    first, hardened, again = rounds([2, 900, 5, 5], [2, 5, 30, 60], order=[0, 1, 1])
+    found = [first, hardened.model_copy(update={"attacked": None}), again]
+    assert (best_of(found[:2]), best_of(found), unconfirmed(found)) == (0, 1, None)

@@ -13,12 +13,12 @@ from hardgraph.pictures.drawing import drawing
 from hardgraph.pictures.page import Html, Table, element
 
 if TYPE_CHECKING:
-    from hardgraph.analysis.rounds import Cost, Round
     from hardgraph.tasks.harden_request import HardenResult
+    from hardgraph.tasks.harden_rounds import Cost, Round
 
 LEGEND = (
     "worst case: the hardest of all graphs found, in any round. trained on: the hardest of the "
-    "earlier rounds' graphs, which flatters. ordinary: the mean on unseen ordinary graphs."
+    "finds that it was hardened on, which flatters. ordinary: the mean on unseen ordinary graphs."
 )
 
 _DRAWN_VERTICES = 128

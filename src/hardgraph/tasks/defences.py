@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from hardgraph.analysis.rounds import Round, Variant
 from hardgraph.branching.instances import FEWEST
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph
@@ -13,6 +12,7 @@ from hardgraph.solvers.problems import PROBLEMS
 from hardgraph.solvers.scip import Scip
 from hardgraph.target import Answer, Target, never
 from hardgraph.tasks.harden_request import HardenRequest
+from hardgraph.tasks.harden_rounds import Round, Variant
 from hardgraph.tasks.learn import Learn, LearnRequest, LearnResult
 from hardgraph.tasks.study import BaseStudy
 from hardgraph.tasks.tune import Tune

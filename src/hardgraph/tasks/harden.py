@@ -10,7 +10,6 @@ from pydantic import ValidationError
 
 from hardgraph.analysis.bench import Meter, Reading
 from hardgraph.analysis.checkpoint import checkpoints
-from hardgraph.analysis.rounds import Attack, Ledger, Round, Variant, best_of, factor, unconfirmed
 from hardgraph.errors import InputError, TargetError
 from hardgraph.external.command import Command
 from hardgraph.graph import Graph
@@ -22,6 +21,15 @@ from hardgraph.searching.strategies.scales import density_at
 from hardgraph.target import Outcome, Stop, Target
 from hardgraph.tasks.defences import Defence, Training, Tuning
 from hardgraph.tasks.harden_request import HardenRequest, HardenResult, Underway
+from hardgraph.tasks.harden_rounds import (
+    Attack,
+    Ledger,
+    Round,
+    Variant,
+    best_of,
+    factor,
+    unconfirmed,
+)
 from hardgraph.tasks.learn_result import LearnResult
 from hardgraph.tasks.search import check_answer, reference_of
 from hardgraph.tasks.study import Study

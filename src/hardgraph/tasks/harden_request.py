@@ -6,7 +6,6 @@ from pydantic import Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from hardgraph.analysis.checkpoint import Checkpoint
-from hardgraph.analysis.rounds import Ledger, Round, Variant, best_of, verdict
 from hardgraph.branching.learner import ModelName
 from hardgraph.errors import InputError
 from hardgraph.model import Model
@@ -17,6 +16,7 @@ from hardgraph.searching.strategies import AnyStrategy, Auto
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.solvers.scip import Scip
 from hardgraph.target import Target
+from hardgraph.tasks.harden_rounds import Ledger, Round, Variant, best_of, verdict
 from hardgraph.tasks.learn_result import LearnResult
 from hardgraph.tasks.request import Catalogue, TargetRequest, configured
 from hardgraph.tasks.study import StudyResult

@@ -54,7 +54,7 @@ class Round(Variant):
     worst: Cost | None
     """The hardest for it of all the graphs known, whichever round found them."""
     trained: Cost | None
-    """The hardest of the earlier rounds' graphs. It was hardened on them, so this flatters."""
+    """The hardest of the finds that it was hardened on, which flatters it."""
     attacked: Cost | None
     """The hardest that this round's attack found."""
     ordinary: Cost | None
@@ -126,9 +126,10 @@ class Ledger(Model):
 
     def _round(self, number: int, also: Sequence[str]) -> Round:
         variant, attack = self.variants[number], self.attacks[number]
+        first = self.variants.index(variant)
         worst, trained, attacked = (
             next(iter(self.hardest(variant, graphs)), None)
-            for graphs in ([*self.found(), *also], self.found(number), attack.graphs)
+            for graphs in ([*self.found(), *also], self.found(first), attack.graphs)
         )
         ordinary = None
         if costs := self.hardest(variant, self.unseen):
@@ -142,7 +143,7 @@ class Ledger(Model):
         return Round(
             **dict(variant),
             number=number,
-            same_as=first if (first := self.variants.index(variant)) < number else None,
+            same_as=first if first < number else None,
             worst=worst,
             trained=trained,
             attacked=attacked,
@@ -166,7 +167,7 @@ def _standing(cost: Cost) -> tuple[bool, int | float]:
 def best_of(rounds: Sequence[Round]) -> int:
     """The round whose solver to keep: the first, unless another is clearly better."""
     proven = [
-        (one.crash is not None, one.worst.hardness, one.number)
+        (one.crash is not None, one.worst.hardness, one.same_as or one.number)
         for one in rounds[1:]
         if one.worst and one.attacked and _beats(one, rounds[0])
     ]
