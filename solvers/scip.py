@@ -12,7 +12,7 @@ from hardgraph.mip import solving
 from hardgraph.mip.program import Program
 from hardgraph.mip.settings import ScipSettings
 from hardgraph.solvers.library import Library, Run, Solver
-from hardgraph.target import About, Price, Measurement, Outcome
+from hardgraph.target import About, Measurement, Outcome, Price
 
 _UNITS = {"lp-iterations": "LP iterations", "nodes": "search nodes", "time": "CPU seconds"}
 
