@@ -1,17 +1,21 @@
 """`hardgraph learn`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import click
+from pydantic import ConfigDict
 
 from hardgraph.app.cli.options import Fields, ModelCommand, Option, as_typed, options_from
 from hardgraph.app.cli.output import note, print_table, say
+from hardgraph.app.cli.progress import progress_bar
+from hardgraph.app.cli.resuming import Autosave
 from hardgraph.app.cli.saving import Files, check_out
-from hardgraph.app.cli.studying import deliver_study, run_study
+from hardgraph.app.cli.studying import deliver_study
 from hardgraph.branching.lessons import TrainSettings
-from hardgraph.errors import TargetError
+from hardgraph.errors import InputError, TargetError
 from hardgraph.formats.encoding import PROBLEMS
 from hardgraph.pictures.learn_report import summary, tables
 from hardgraph.tasks.learn import LearnRequest, LearnResult, prepare
@@ -25,6 +29,14 @@ _CHANGES: dict[str, Fields] = {
 }
 _output = partial(click.option, cls=Option, section="Output")
 _folder = partial(_output, type=click.Path(path_type=Path), metavar="DIR")
+
+
+class _Place(LearnResult):
+    """What `--resume` needs, in one file."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    weights: bytes = b""
 
 
 @click.command(cls=ModelCommand)
@@ -49,9 +61,9 @@ _folder = partial(_output, type=click.Path(path_type=Path), metavar="DIR")
 @_folder("--out", help=f"A new or empty folder for {RULE}, result.json and report.html.")
 @_folder(
     "--work",
-    help="A folder that keeps the samples and the progress. The same command then goes on where "
-    "it was stopped, and one with other training options reuses the samples.",
+    help="A folder that keeps the samples, for --resume and for runs with other training options.",
 )
+@_output("--resume", is_flag=True, help="Go on from where the same command was stopped or killed.")
 @_output("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def learn(
     instances: Sequence[str],
@@ -60,6 +72,7 @@ def learn(
     parallel: int | None,
     out: Path | None,
     work: Path | None,
+    resume: bool,
     as_json: bool,
 ) -> None:
     """Train a branching rule for SCIP by imitating an expert, and compare it with SCIP's own.
@@ -72,17 +85,37 @@ def learn(
     hardgraph learn --family auction --model gcnn --test-on set-cover
     hardgraph learn my-programs/ --work samples --out rule
     """
-    check_out(out, (), "")
     if out and work and out.resolve() in (work.resolve(), *work.resolve().parents):
-        raise click.UsageError(
-            "--work must lie outside --out, which has to stay empty till the end."
-        )
+        raise click.UsageError("--work must lie outside --out, which stays empty until the end.")
     with as_typed():
         study = prepare(list(instances) or None, problem, fields, work, parallel)
-    result = run_study(study, _status)
-    if result.underway and work:
-        note("The same command goes on from here.")
+    autosave = Autosave(
+        _Place, study.request.model_dump(mode="json") | {"seed": fields.get("seed")}
+    )
+    saved = LearnResult.model_construct(**dict(autosave.resume())) if resume else None
+    if saved:
+        study = replace(study, request=LearnRequest.model_validate(saved.request))
+    elif autosave.earlier():
+        note("Starting afresh. To go on with this command's unfinished run instead, add --resume.")
+    if not (saved and out and (out / "result.json").exists()):  # Then it is saved beside that.
+        check_out(out, (), "")
+
+    def watch(now: LearnResult) -> None:
+        autosave.watch(_Place.model_construct(**dict(now)))
+        advance(int(1000 * now.share_done), _status(now))
+
+    try:
+        with as_typed(), progress_bar(1000) as advance:
+            result = study.run(watch, saved)
+    except InputError:
+        if not saved:  # Going on would only end in the same refusal.
+            autosave.discard()
+        raise
+    if result.underway:
+        autosave.save(_Place.model_construct(**dict(result)))
+        note("To go on, run the same command with --resume.")
     deliver_study(result, show, files_of(result), out if result.rule else None, as_json)
+    autosave.discard()
     if result.failure:
         raise TargetError(result.failure)
 

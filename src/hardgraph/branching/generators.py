@@ -31,7 +31,8 @@ def uniform_graph(rng: Generator, n: int, density: float) -> Graph:
 
 def preferential_graph(rng: Generator, n: int, affinity: int = 4) -> Graph:
     """Barabási and Albert's: each new vertex joins `affinity` others, chosen by their degrees."""
-    degrees, edges = np.zeros(n), []
+    degrees = np.zeros(n)
+    edges: list[tuple[int, int]] = []
     for v in range(affinity, n):
         chances = degrees[:v] / degrees.sum() if edges else None
         others = rng.choice(v, affinity, replace=False, p=chances)
@@ -69,19 +70,23 @@ def _bidder(
     interest = rng.random(len(values))
     worth = values + 100 * (interest - 0.5)
 
+    def drawn(weights: NDArray[np.float64]) -> int:
+        sums = weights.cumsum()
+        return int(sums.searchsorted(rng.random() * sums[-1], side="right"))
+
     def grown(first: int, size: int) -> frozenset[int]:
-        bundle = [first]
+        bundle, pull = [first], np.zeros(len(values))
         while len(bundle) < size:
-            pull = interest * affinity[bundle].mean(axis=0)
+            pull += interest * affinity[bundle[-1]]
             pull[bundle] = 0
-            bundle.append(int(rng.choice(len(values), p=pull / pull.sum())))
+            bundle.append(drawn(pull))
         return frozenset(bundle)
 
     def price(bundle: frozenset[int]) -> float:
         return float(worth[sorted(bundle)].sum() + len(bundle) ** 1.2)
 
     size = min(int(rng.geometric(0.3)), len(values))
-    wanted = grown(int(rng.choice(len(values), p=interest / interest.sum())), size)
+    wanted = grown(drawn(interest), size)
     if price(wanted) < 0:
         return {}
     budget, resale = 1.5 * price(wanted), 0.5 * values[sorted(wanted)].sum()

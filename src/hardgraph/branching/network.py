@@ -59,7 +59,7 @@ class Network(nn.Module):
 
     def _convolved(self, name: str, receivers: Tensor, matrix: Any, senders: Tensor) -> Tensor:
         # Sums grow with the instance. Damped by their size, they carry over to larger ones.
-        summed = _Product.apply(matrix, senders)
+        summed = _Product.apply(matrix, senders)  # type: ignore[no-untyped-call]
         summed = functional.rms_norm(summed, summed.shape[1:], eps=1.0)
         both = torch.cat([receivers, summed], 1)
         return receivers + self._through(name, both, True, self._layout.dropout)

@@ -4,20 +4,18 @@ No feature changes if the objective or a constraint is scaled, and all are of ab
 """
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hardgraph.branching.samples import Arrays
+from hardgraph.branching.tableau import GUESSES, ZERO, Floats, guesses
 
-Floats: TypeAlias = NDArray[np.float64]
+VARIABLE_FEATURES, CONSTRAINT_FEATURES, CANDIDATE_FEATURES = 15, 9, 6 * (GUESSES + 1) + 6
 
-VARIABLE_FEATURES, CONSTRAINT_FEATURES, CANDIDATE_FEATURES = 15, 9, 36
-
-_ZERO = 1e-9
-_CHUNK = 64
-"""Rows of the simplex tableau held at a time."""
+_CHUNK, _ENTRIES = 256, 2**20
+"""The most rows of the tableau, and the most entries, that are held at a time."""
 
 
 def observe(model: Any, candidates: Sequence[Any]) -> Arrays:
@@ -37,12 +35,12 @@ def observe(model: Any, candidates: Sequence[Any]) -> Arrays:
     free[places] = True
 
     # Each constraint is turned so that it reads "at most", on the side that is nearer.
-    lp_rows, norms = model.getLPRowsData(), np.maximum(row["norm"], _ZERO)
+    lp_rows, norms = model.getLPRowsData(), np.maximum(row["norm"], ZERO)
     i, j, factors = edge["row_idx"].astype(int), edge["col_idx"].astype(int), edge["coef"]
     activity = row["bias"] + np.bincount(i, factors * column["sol_val"][j], len(rows))
     below = activity - np.array([one.getLhs() for one in lp_rows])
     above = np.array([one.getRhs() for one in lp_rows]) - activity
-    scale = np.where(below < above - _ZERO, -1, 1) / norms
+    scale = np.where(below < above - ZERO, -1, 1) / norms
     slack = np.minimum(below, above)
     i, j, factors = (each[free[j]] for each in (i, j, factors))
     sizes = np.bincount(i, minlength=len(rows))
@@ -74,51 +72,45 @@ def observe(model: Any, candidates: Sequence[Any]) -> Arrays:
         "ends": np.stack([(np.cumsum(live) - 1)[i], renumbered[j]]).astype(np.int32),
         "coefficients": (factors * scale[i]).astype(np.float32),
         "places": renumbered[places].astype(np.int32),
-        "candidates": _prospects(model, candidates, _rates(model, places, column, row, unit), unit),
+        "candidates": _prospects(
+            model, candidates, _guessed(model, candidates, column, row, unit), unit
+        ),
     }
 
 
 def _prospects(
-    model: Any, candidates: Sequence[Any], rates: Floats, unit: float
+    model: Any, candidates: Sequence[Any], guessed: Floats, unit: float
 ) -> NDArray[np.float32]:
     """Guesses at what each child would gain: alone, and against the other candidates'."""
-    fractions = np.array([one.getLPSol() for one in candidates]) % 1
-    pseudocosts = [
-        [model.getVarPseudocost(one, way) / unit for one in candidates] for way in (0, 1)
-    ]
-    gains = np.concatenate([rates, [pseudocosts]]) * np.stack([fractions, 1 - fractions])
+    count, fractions = len(candidates), np.array([one.getLPSol() for one in candidates]) % 1
+    pseudocosts = np.array([[model.getVarPseudocost(v, way) for v in candidates] for way in (0, 1)])
+    gains = np.concatenate([guessed, [pseudocosts * [fractions, 1 - fractions] / unit]])
     gap = np.clip((model.getCutoffbound() - model.getLPObjVal()) / unit, 1e-4, 1e3)
     logs = np.log(np.clip(gains, 1e-4, 1e3))
     both = logs.sum(axis=1)
-    centred = logs - logs.mean(axis=2, keepdims=True)
-    node = gap, 1 + model.getDepth(), len(candidates)
     features = [
-        *logs.reshape(-1, len(candidates)) / 3 + 1,
-        *centred.reshape(-1, len(candidates)),
+        *logs.reshape(-1, count) / 3 + 1,
+        *(logs - logs.mean(axis=2, keepdims=True)).reshape(-1, count),
         *np.exp(both - both.max(axis=1, keepdims=True)),
         *(both - both.mean(axis=1, keepdims=True)),
         *np.minimum(gains[0] / gap, 1),
         np.log(4 * fractions * (1 - fractions) + 1e-3),
-        *(np.full(len(candidates), np.log(one) / 3) for one in node),
+        *(np.full(count, np.log(one) / 3) for one in (gap, 1 + model.getDepth(), count)),
     ]
     return np.stack(features, 1, dtype=np.float32)
 
 
-def _rates(
+def _guessed(
     model: Any,
-    places: NDArray[np.int64],
+    candidates: Sequence[Any],
     column: dict[str, Floats],
     row: dict[str, Floats],
     unit: float,
 ) -> Floats:
-    """Four guesses at the cost of moving each candidate by one, down and up, from the tableau.
-
-    The first is that of the cheapest single pivot (Driebeek 1966), which is a lower bound. The
-    others let all the nonbasic variables and slacks share the move.
-    """
-    rates = np.zeros((4, 2, len(places)))
+    """The tableau's guesses, which are 0 for a candidate that has no row in it."""
+    guessed = np.zeros((GUESSES, 2, len(candidates)))
     if not model.isLPSolBasic():
-        return rates
+        return guessed
     # Which way each can leave its bound, as the sign of its effect through a row of the tableau.
     ways = np.concatenate(
         [
@@ -129,25 +121,20 @@ def _rates(
     movable = np.flatnonzero(ways)
     ways = ways[movable]
     costs = np.abs(np.concatenate([column["red_cost"], row["dual_sol"]])[movable] * ways) / unit
-    eased = costs + 0.1 * costs.sum() / max(len(costs), 1) + _ZERO
-    tableau_row = {variable: r for r, variable in enumerate(model.getLPBasisInd())}
-    basic = [k for k, place in enumerate(places) if place in tableau_row]
-    for start in range(0, len(basic), _CHUNK):
-        some = basic[start : start + _CHUNK]
-        wanted = (tableau_row[place] for place in places[some])
-        tableau = np.array([model.getLPBInvARow(r) + model.getLPBInvRow(r) for r in wanted])
-        effects = tableau[:, movable] * ways
-        helps = np.stack([-effects, effects])
-        helps[helps < _ZERO] = 0
-        value = helps / eased
-        speeds = [
-            (helps / (costs + _ZERO)).max(axis=2, initial=0),
-            np.linalg.norm(value, axis=2),
-            value.sum(axis=2) / 8,
-            np.linalg.norm(helps, axis=2) * 8,
-        ]
-        rates[:, :, some] = 1 / (np.array(speeds) + _ZERO)
-    return rates
+    row_of = {place: r for r, place in enumerate(model.getLPBasisInd())}
+    rows = [row_of.get(one.getCol().getLPPos()) for one in candidates]
+    basic = [k for k, r in enumerate(rows) if r is not None]
+    states = np.array([(one.getLPSol(), one.getLbLocal(), one.getUbLocal()) for one in candidates])
+    size = max(1, min(_CHUNK, _ENTRIES // (len(movable) + 1)))
+    for start in range(0, len(basic), size):
+        some = basic[start : start + size]
+        lines = (model.getLPBInvARow(rows[k]) + model.getLPBInvRow(rows[k]) for k in some)
+        effects = np.array([np.array(line)[movable] for line in lines]) * ways
+        values, low, high = states[some].T
+        guessed[..., some] = guesses(
+            effects, costs, values, np.stack([values - low, high - values])
+        )
+    return guessed
 
 
 def _named(table: list[list[float | None]], names: dict[str, int]) -> dict[str, Floats]:

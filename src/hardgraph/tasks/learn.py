@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -12,8 +11,6 @@ from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any, Self
 
-import numpy as np
-import safetensors.numpy
 from pydantic import ValidationError
 
 from hardgraph.branching.families import SIZES
@@ -35,7 +32,6 @@ from hardgraph.tasks.study import BaseStudy
 __all__ = ["Learn", "LearnRequest", "LearnResult", "learn"]
 
 _PULSE = 0.2
-_SAVE_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -81,30 +77,6 @@ class Learn(BaseStudy[LearnRequest, LearnResult]):
         result = learning.result
         yield result.model_copy(update={"stop_reason": result.stop_reason or "cancelled"})
 
-    def run(
-        self, watch: Callable[[LearnResult], None] | None = None, saved: LearnResult | None = None
-    ) -> LearnResult:
-        """With a work folder, it saves its place there, and goes on from the place it finds."""
-        if self.work is None:
-            return super().run(watch, saved)
-        digest = hashlib.sha256(self.request.model_dump_json().encode()).hexdigest()
-        file, due = self.work / f"progress-{digest[:16]}.safetensors", monotonic() + _SAVE_SECONDS
-
-        def keep(result: LearnResult) -> None:
-            nonlocal due
-            if monotonic() >= due:
-                _save_place(file, result)
-                due = monotonic() + _SAVE_SECONDS
-            if watch:
-                watch(result)
-
-        result = super().run(keep, saved or self._saved_place(file))
-        if result.underway:
-            _save_place(file, result)
-        else:
-            file.unlink(missing_ok=True)
-        return result
-
     def _first(self) -> LearnResult:
         request = self.request
         return LearnResult(
@@ -113,17 +85,6 @@ class Learn(BaseStudy[LearnRequest, LearnResult]):
             request=request.model_dump(mode="json"),
             underway=Underway(probes=((),) * len(request.classes)),
         )
-
-    def _saved_place(self, file: Path) -> LearnResult | None:
-        try:
-            parts = safetensors.numpy.load(file.read_bytes())
-            result = LearnResult.model_validate_json(parts["result"].tobytes())
-        except FileNotFoundError:
-            return None
-        except (safetensors.SafetensorError, KeyError, ValidationError):
-            raise InputError(f"{file} is damaged, or of another version. Remove it.") from None
-        changes = {"weights": parts["weights"].tobytes(), "request": self._first().request}
-        return result.model_copy(update=changes)
 
     @contextmanager
     def _folder(self) -> Iterator[Path]:
@@ -137,13 +98,6 @@ class Learn(BaseStudy[LearnRequest, LearnResult]):
         ):
             janitor.run()  # Its guard stays, and removes the folder even if we are killed.
             yield Path(name)
-
-
-def _save_place(file: Path, result: LearnResult) -> None:
-    text = result.model_copy(update={"request": {}}).model_dump_json()  # It may be huge.
-    parts = {"result": text.encode(), "weights": result.weights}
-    arrays = {name: np.frombuffer(data, np.uint8) for name, data in parts.items()}
-    write_file(file, safetensors.numpy.save(arrays))
 
 
 def _make(work: Path) -> None:
@@ -161,7 +115,7 @@ def prepare(
     work: Path | None,
     parallel: int | None,
 ) -> Learn:
-    """Check a request. A work folder keeps a drawn seed, or a second try would start afresh."""
+    """Check a request. A work folder keeps a drawn seed, or its samples would never be reused."""
     fields = dict(settings)
     if parallel is not None and not 1 <= parallel <= 256:
         raise InputError(f"parallel: Give a number from 1 to 256, not {parallel}.")
@@ -201,7 +155,7 @@ def learn(
 
     The instances are a family's name, LP or MPS files, a folder of them, or graphs on which to
     solve `problem`, such as a search's result. The settings are the fields of `LearnRequest`.
-    `work` is a folder that keeps the samples and the progress. Ctrl-C returns what there is, and
+    `work` is a folder that keeps the samples for later calls. Ctrl-C returns what there is, and
     `learn(saved=result)` goes on from it.
     """
     folder, given = None if work is None else Path(work), instances is not None or settings

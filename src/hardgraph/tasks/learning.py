@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from hardgraph.branching import sizing
 from hardgraph.branching.collecting import collecting, mapped
-from hardgraph.branching.comparison import Comparison, baselines, comparing
+from hardgraph.branching.comparison import Comparison, Contender, baselines, comparing
 from hardgraph.branching.episode import Recipe, root_status
 from hardgraph.branching.families import SIZES, Family
 from hardgraph.branching.instances import FEWEST, Drawn, Given, Purpose
@@ -100,8 +100,8 @@ class Learning:
         """Set aside the user's instances on which SCIP never branches."""
         programs = self._request.programs
         while rest := programs[len(self._underway.roots) :][:_SCREENED]:
-            root = partial(root_status, recipe=self._recipe)
-            roots = yield from mapped(root, rest.__getitem__, len(rest), self._width, self._stop)
+            screen = partial(root_status, recipe=self._recipe)
+            roots = yield from mapped(screen, rest.__getitem__, len(rest), self._width, self._stop)
             self._note_place(roots=(*self._underway.roots, *_unless_stopped(roots)))
         usable, notes = [], []
         aside: dict[str, list[str]] = {}
@@ -227,8 +227,9 @@ class Learning:
         request, rule = self._request, Rule(self._result.weights)
         for place, source in enumerate(sources if request.test_instances else ()):
             programs = source.unseen(request.test_instances)
-            rules = {"default": "default", request.model: rule} | baselines(programs)
-            saved = (self._result, *self._result.transfers)[place].comparison
+            rules: dict[str, Contender] = {"default": "default", request.model: rule}
+            rules |= baselines(programs)
+            saved = (self._result.transfers[place - 1] if place else self._result).comparison
             steps = comparing(
                 rules,
                 programs,
