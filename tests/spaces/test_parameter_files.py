@@ -171,6 +171,7 @@ def test_irace_3s_other_files(tmp_path):
         'x m\n.5 a\nNA "b c"\n0 "b c"',
         "  m x\n7 a 0.5\n9 'b c' <NA>",
         "m,x\na,0.5\nb c,",
+        ";m;x;\n1;a;0.5;\n2;b c;;",
     ):
         assert read_configurations(file("c", text), space) == rows
     for text, cause in [

@@ -24,26 +24,27 @@ def read(source: Source, space: Space) -> list[Configuration]:
     (top, heading), draft = lines[0], Draft(source)
     delimiter = next((mark for mark in ";," if mark in heading), None)
     with draft.at(top):
-        names = [name for name in _cells(heading, delimiter) if name]
+        columns = _cells(heading.rstrip(",;"), delimiter)
+        names = [name for name in columns if name]
         check_known(names, dict.fromkeys(parameter.name for parameter in space.parameters))
         if len(set(names)) < len(names):
             raise InputError("A parameter has two columns. Remove one.")
-    found, skipped = {}, None
+    found = {}
+    first = _cells(lines[1][1], None)
+    if delimiter is None and len(first) == len(names) + 1 and first[0].isdecimal():
+        columns.insert(0, "")  # R and irace print a number before each row, under no name.
     for line, text in lines[1:]:
         with draft.at(line):
             cells = _cells(text, delimiter)
-            if skipped is None:  # R and irace print a number before each row, under no name.
-                skipped = int(len(cells) == len(names) + 1 and cells[0].isdecimal())
-            if len(cells) - skipped != len(names):
+            if len(cells) < len(columns) or any(cells[len(columns) :]):
                 raise InputError(
-                    f"Expected {len(names)} values, not {len(cells) - skipped}. "
+                    f"Expected {len(columns)} values, not {len(cells)}. "
                     "Write NA for an inactive parameter, and quote values that have spaces."
                 )
-            row = zip(names, cells[skipped:], strict=True)
             given = {
                 name: cell
-                for name, cell in row
-                if cell not in _ABSENT and (cell or cell in space.parameter(name).choices)
+                for name, cell in zip(columns, cells, strict=False)
+                if name and cell not in _ABSENT and (cell or cell in space.parameter(name).choices)
             }
             configuration = space.complete(given)
         found[space.key(configuration)] = configuration

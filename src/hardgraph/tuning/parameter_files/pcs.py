@@ -22,7 +22,8 @@ _TEST = re.compile(_NAME + r"(?:(?<=\s)(?i:in)\s*+\{([^{}]*+)\}|(==?|!=|[<>]=?)(
 
 def read(draft: Draft, lines: list[Statement]) -> Space:
     rules = []
-    for line, text in lines:
+    for line, quoted in lines:
+        text = re.sub("[\"']", "", quoted)  # As in ConfigSpace, quotes are no part of a value.
         if text.startswith("{") or _CONDITIONAL.match(text):
             rules.append((line, text))
         elif not _HEADING.fullmatch(text):
