@@ -77,7 +77,8 @@ def read_pcs(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "m {a,b,c} [a]\nn {'u','v'} ['u']\nk [1,100] [10]il\nk | m in {a,b}\nk | n in {u}\n{m=c, n=v}\n",
+        "m {a,b,c} [a]\nn {'u','v'} ['u']\nk [1,100] [10]il\n"
+        "k | m in {a,b}\nk | n in {u}\n{m=c, n=v}\n",
         "m categorical {a,b} [a]\no ordinal {lo,mid,hi} [lo]\nx real [-5,5] [0]\n"
         "y integer [1,9] [2] log\ny | m == b && x > 0 || o > mid\nx | o != mid\n{m=b, o=lo}\n",
     ],
