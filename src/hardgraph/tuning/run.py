@@ -109,13 +109,18 @@ class Run:
     def alive(self, number: int) -> bool:
         return number not in self.scenario.dead
 
+    def is_new(self, configuration: Configuration) -> bool:
+        """Whether it is allowed, and this run's method has not met it."""
+        number = self.scenario.numbers.get(self.space.key(configuration), 0)
+        return (
+            number not in self._met and self.alive(number) and self.scenario.allows(configuration)
+        )
+
     def fresh(self, configuration: Configuration) -> int | None:
-        """Enter a configuration, unless it is forbidden or this run has met it."""
-        if not self.scenario.allows(configuration):
+        """Enter a configuration, if it is new."""
+        if not self.is_new(configuration):
             return None
         number = self.scenario.enter(configuration)
-        if number in self._met or not self.alive(number):
-            return None
         self._met.add(number)
         self.charges.setdefault(number, {})
         return number
@@ -150,7 +155,7 @@ class Run:
         return instance, seed
 
     def row(self, number: int, slots: Iterable[int]) -> list[float]:
-        charges = self.charges[number]
+        charges = self.charges.get(number, {})
         return [charges[slot] for slot in slots] if self.alive(number) else [inf for _ in slots]
 
     def summary(self, number: int, slots: Iterable[int] | None = None) -> float:
@@ -175,13 +180,14 @@ class Run:
     def measure(self, asks: Iterable[Ask]) -> Steps[None]:
         """Make, in one batch, those of these trials that are still needed."""
         asks = list(asks)
-        while asks := list(filter(self._needed, asks)):
+        while asks := list(filter(self.needs, asks)):
             scores = yield from self._make(asks)
             for ask, score in zip(asks, scores, strict=False):
                 if score.outcome == Outcome.CRASHED:
                     yield from self._explain(ask, score.detail)
 
-    def _needed(self, ask: Ask) -> bool:
+    def needs(self, ask: Ask) -> bool:
+        """Whether the trial would tell anything new."""
         number, slot, cap = ask
         if not self.alive(number):
             return False

@@ -21,7 +21,7 @@ class Friedman(NamedTuple):
 
 
 def friedman(costs: Floats, alpha: float) -> Friedman:
-    """Friedman's test, corrected for ties. SciPy's gives no ranks, which the post-hoc test needs."""
+    """Friedman's test, corrected for ties. SciPy's lacks the ranks for the post-hoc test."""
     n, k = costs.shape
     ranks = stats.rankdata(costs, axis=1)
     sums, squares = ranks.sum(axis=0), float((ranks**2).sum())

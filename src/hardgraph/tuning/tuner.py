@@ -174,9 +174,12 @@ class _Tuning:
         aside = set().union(*(run.set_aside for run in runs))
         final.set_aside = aside if len(aside) < self._scenario.instances else set()
         runs.append(final)
-        slots = range(min(budget // len(winners), final.most_slots))
+        slots = range(0)
         with suppress(Spent):
-            yield from final.measure(Ask(one, slot) for slot in slots for one in winners)
+            # Seconds are known as trials only once some have been made.
+            while more := min(final.left // len(winners), final.most_slots - len(slots)):
+                slots = range(len(slots) + (min(more, len(slots) + 1) if seconds else more))
+                yield from final.measure(Ask(one, slot) for slot in slots for one in winners)
         if winners := list(filter(final.alive, winners)):
             common = [slot for slot in slots if all(slot in final.charges[n] for n in winners)]
             if common:

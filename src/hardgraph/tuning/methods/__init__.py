@@ -7,12 +7,13 @@ from pydantic import BeforeValidator, Field
 from hardgraph.tuning.methods.basic_ils import BasicIls
 from hardgraph.tuning.methods.f_race import FRace
 from hardgraph.tuning.methods.focused_ils import FocusedIls
+from hardgraph.tuning.methods.guided import GuidedRace
 from hardgraph.tuning.methods.iterated_race import IteratedRace
 
-_Each = IteratedRace | FRace | FocusedIls | BasicIls
+_Each = GuidedRace | IteratedRace | FRace | FocusedIls | BasicIls
 
 METHODS = {kind.model_fields["name"].default: kind for kind in get_args(_Each)}
-DEFAULT = IteratedRace()
+DEFAULT = GuidedRace()
 
 
 def _named(method: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Iterated F-Race in its elitist form (López-Ibáñez and others, 2016)."""
+"""Iterated F-Race (Birattari, Yuan, Balaprakash and Stützle, 2010), in its elitist form."""
 
 from dataclasses import dataclass
 from math import log2
