@@ -71,12 +71,21 @@ def test_packed_rectangles_do_not_overlap():
         )
 
 
+def knapsacks():
+    """General integers, under constraints of both senses."""
+    rows = np.random.default_rng(1).integers(10, 99, (5, 12))
+    sums = [" ".join(f"+{factor} x{j}" for j, factor in enumerate(row)) for row in rows]
+    rules = f"{sums[1]} >= 900\n{sums[2]} >= 950\n{sums[3]} >= 990\n{sums[4]} <= 800"
+    names = " ".join(f"x{j}" for j in range(12))
+    text = f"Minimize\n{sums[0]}\nSubject To\n{rules}\nGeneral\n{names}\nEnd"
+    return Program(name="a.lp", text=text)
+
+
 @pytest.mark.parametrize(
-    "family",
-    [Family("auction", 30), Family("set-cover", 150), Family("facility-location", 15)],
-    ids=str,
+    "program",
+    [Family("auction", 30).instance(1), Family("set-cover", 150).instance(1), knapsacks()],
 )
-def test_one_pivot_bounds_each_child_from_below(family, monkeypatch):
+def test_one_pivot_bounds_each_child_from_below(program, monkeypatch):
     """The signs in the tableau are right only if this holds, and it is often exact."""
     made, guess = [], state.guesses
     monkeypatch.setattr(state, "guesses", lambda *given: made.append(guess(*given)) or made[-1])
@@ -91,7 +100,7 @@ def test_one_pivot_bounds_each_child_from_below(family, monkeypatch):
         pivot = np.minimum(made[-1][0] * costs[costs > 0].mean(), gap)
         return np.stack([pivot.ravel(), (np.transpose(bounds) - model.getLPObjVal()).ravel()])
 
-    pivot, true = np.concatenate(at_nodes(family.instance(1), look, 12)[0], axis=1)
+    pivot, true = np.concatenate(at_nodes(program, look, 12)[0], axis=1)
     assert (pivot <= true + 1e-4).all()
     assert (np.isclose(pivot, true) & (true > 1e-3)).any()
 

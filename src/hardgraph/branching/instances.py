@@ -1,7 +1,7 @@
 """Where the instances come from. No instance serves two purposes."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -37,8 +37,8 @@ class Drawn(NamedTuple):
         seed = self.seed, purpose
         return Episodes(lambda k: self.family.instance(*seed, k), seed, 10**9, _PATIENCE)
 
-    def unseen(self, count: int) -> list[Program]:
-        return [self.family.instance(self.seed, Purpose.COMPARISON, k) for k in range(count)]
+    def unseen(self, count: int) -> Iterable[Program]:
+        return (self.family.instance(self.seed, Purpose.COMPARISON, k) for k in range(count))
 
     def key(self) -> str:
         return repr(self)
@@ -68,7 +68,7 @@ class Given(NamedTuple):
         most = _REPLAYS * len(some)
         return Episodes(lambda k: some[k % len(some)], (self.seed, purpose), most, most)
 
-    def unseen(self, count: int) -> list[Program]:
+    def unseen(self, count: int) -> Iterable[Program]:
         return self.split(Purpose.TEST)[:count]
 
     def key(self) -> str:

@@ -14,6 +14,8 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from hardgraph.errors import HardgraphError
+
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 SCORES = "scores"
@@ -49,7 +51,12 @@ class Store:
 
     def read(self, episode: int, number: int) -> Arrays:
         file = self.folder / f"{episode}/{number}.safetensors"
-        return safetensors.numpy.load(file.read_bytes())
+        try:
+            return safetensors.numpy.load(file.read_bytes())
+        except (FileNotFoundError, safetensors.SafetensorError):
+            raise HardgraphError(
+                f"The sample {file} is damaged or gone. Remove its folder to collect it again."
+            ) from None
 
 
 class Samples:

@@ -226,7 +226,10 @@ class Learning:
     def _compare(self, sources: list[Drawn | Given]) -> Steps[None]:
         request, rule = self._request, Rule(self._result.weights)
         for place, source in enumerate(sources if request.test_instances else ()):
-            programs = source.unseen(request.test_instances)
+            programs = []
+            for program in source.unseen(request.test_instances):
+                programs.append(program)
+                yield  # Large ones are slow to draw.
             rules: dict[str, Contender] = {"default": "default", request.model: rule}
             rules |= baselines(programs)
             saved = (self._result.transfers[place - 1] if place else self._result).comparison

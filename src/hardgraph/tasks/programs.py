@@ -38,7 +38,11 @@ def programs_of(given: Any, problem: str | None = None) -> list[Program]:
 
 
 def _files(folder: Path) -> list[Path]:
-    files = sorted(folder.rglob("[!.]*"))
-    if found := [file for file in files if is_program_file(file) and file.is_file()]:
+    """The LP and MPS files below a folder, or else the searches, or else whatever is there."""
+    files = sorted(file for file in folder.rglob("[!.]*") if file.is_file())
+    programs = [file for file in files if is_program_file(file)]
+    searches = [file for file in files if file.name == MANIFEST]
+    others = [file for file in files if file.stem.upper() not in ("README", "LICENSE")]
+    if found := programs or searches or others:
         return found
-    raise InputError(f"{folder} holds neither LP or MPS files nor a search's {MANIFEST}.")
+    raise InputError(f"{folder} holds no LP, MPS or graph files.")
