@@ -16,8 +16,10 @@ $(INSTALLED): pyproject.toml constraints.txt
 serve: $(INSTALLED)
 	$(BIN)/hardgraph serve
 
+# The tests start hundreds of Pythons, and without bytecode each would compile the package anew.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
 test-newest: $(INSTALLED)
 	.ci/newest-python

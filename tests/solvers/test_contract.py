@@ -16,6 +16,7 @@ from hardgraph.errors import InputError, MissingError
 from hardgraph.graph import Graph
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.solvers.greedy import Heuristic
+from hardgraph.solvers.library import Library
 from hardgraph.solvers.problems import PROBLEMS
 from hardgraph.target import NO_CAP, Outcome, never
 
@@ -179,8 +180,9 @@ def test_a_long_run_can_be_ended(target, how):
     timer = threading.Timer(0.1, ended.set if how == "stop" else _thread.interrupt_main)
     with target.open(graph.n, ended.is_set) as evaluate:
         easy = Graph(graph.n).to_rows()[None]
-        if target.about.compiled:
-            evaluate(easy, np.array([1]))  # Compile first.
+        if target.about.compiled or isinstance(target, Library):
+            # Compile or fork first. Python drops an interrupt that lands in its hooks for a fork.
+            evaluate(easy, np.array([1]))
         timer.start()
         try:
             if how == "stop":
