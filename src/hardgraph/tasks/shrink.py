@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, field_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from hardgraph.analysis.shrink import Place, Shrinker
 from hardgraph.analysis.shrink_finding import Finding
@@ -94,7 +95,7 @@ class ShrinkResult(StudyResult):
     """Whether deleting any one vertex or edge is known to lose the finding."""
     reproducer: str | None = None
     """For the user's own solver, a Python script that shows the finding without hardgraph."""
-    underway: Place | None = None
+    underway: SkipJsonSchema[Place | None] = Field(None, repr=False)
 
     @property
     def graph(self) -> Graph:
