@@ -7,19 +7,24 @@ import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 from urllib.parse import quote
 
 import httpx2
+from pydantic_core import to_jsonable_python
 
 from hardgraph.app.replies import Job, JobPage, JobSummary
 from hardgraph.errors import HardgraphError, InputError
+from hardgraph.graph import Graph
 from hardgraph.searching.report import Progress
 from hardgraph.tasks.result import SearchResult
 
 if TYPE_CHECKING:
+    from hardgraph.tasks.harden import HardenResult
+    from hardgraph.tasks.learn import LearnResult
     from hardgraph.tasks.studies import Entry
     from hardgraph.tasks.study import StudyResult
+    from hardgraph.tasks.tune import TuneResult
 
 _REFRESH_SECONDS = 0.5
 
@@ -69,19 +74,42 @@ class Client:
         request: Mapping[str, Any],
         progress: Callable[[Progress], None] | None = None,
     ) -> StudyResult:
-        """The same for a shrink, growth, explain, features or sample."""
+        """The same for a shrink, growth, explain, features, sample, tune, harden or learn."""
         return self.study_result(self._follow(self.submit(request, kind=kind), progress).id)
+
+    def tune(
+        self, request: Mapping[str, Any], progress: Callable[[Progress], None] | None = None
+    ) -> TuneResult:
+        return cast("TuneResult", self.study("tune", request, progress))
+
+    def harden(
+        self, request: Mapping[str, Any], progress: Callable[[Progress], None] | None = None
+    ) -> HardenResult:
+        return cast("HardenResult", self.study("harden", request, progress))
+
+    def learn(
+        self, request: Mapping[str, Any], progress: Callable[[Progress], None] | None = None
+    ) -> LearnResult:
+        return cast("LearnResult", self.study("learn", request, progress))
 
     def submit(
         self, request: Mapping[str, Any], idempotency_key: str | None = None, kind: str = "search"
     ) -> Job:
-        """Queue a search or a study. The request has the fields of its route."""
+        """Queue a search or a study. The request has the fields of its route.
+
+        Where those take a graph, a program, a space or a rule, the object itself will do.
+        """
         route = "/searches" if kind == "search" else _study(kind).route
+        body = to_jsonable_python(dict(request), fallback=_as_text)
         headers = {"Idempotency-Key": idempotency_key or secrets.token_hex(16)}
-        return _job(self._call("POST", route, json=dict(request), headers=headers))
+        return _job(self._call("POST", route, json=body, headers=headers))
 
     def job(self, job_id: str) -> Job:
         return _job(self._call("GET", _path(job_id)))
+
+    def request(self, job_id: str) -> dict[str, Any]:
+        """With the long fields that a job leaves out. Submitting it repeats the job."""
+        return dict(self._call("GET", f"{_path(job_id)}/request").json())
 
     def wait(self, job_id: str, progress: Callable[[Job], None] | None = None) -> Job:
         """The job once it has ended, in whatever state."""
@@ -114,8 +142,16 @@ class Client:
 
     def study_result(self, job_id: str) -> StudyResult:
         """What a study has learnt so far, as its function in Python would give it."""
-        kind = _study(self.job(job_id).kind).result
-        return kind.model_validate_json(self.download(job_id, "result"))
+        kind = self.job(job_id).kind
+        read = _study(kind).result.model_validate_json
+        result = read(self.download(job_id, "result"))
+        while kind == "learn":
+            # What the weights mean depends on the stage, which may end between two calls.
+            before, weights = result, self.download(job_id, "model.safetensors")
+            result = read(self.download(job_id, "result"))
+            if dict(result)["stage"] == dict(before)["stage"]:
+                return result.model_copy(update={"weights": weights})
+        return result
 
     def download(self, job_id: str, name: str, **query: Any) -> bytes:
         """A file under `/jobs/{id}/`, such as `report.html`, or `picture` with `format="png"`."""
@@ -185,6 +221,16 @@ def _study(kind: str) -> Entry:
     if kind not in STUDIES:
         raise InputError(f"{kind!r} is not a study. Choose from: {', '.join(STUDIES)}.")
     return STUDIES[kind]
+
+
+def _as_text(value: Any) -> str:
+    from hardgraph.branching.rule import Rule
+
+    if isinstance(value, Graph):
+        return value.graph6
+    if isinstance(value, Rule):
+        return value.to_base64()
+    raise InputError(f"A request cannot hold a {type(value).__name__}.")
 
 
 def _content_type(response: httpx2.Response) -> str:

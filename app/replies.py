@@ -31,7 +31,8 @@ class JobSummary(Progress):
     started: datetime | None
     finished: datetime | None
     request: dict[str, Any]
-    """With every default filled in. A listing leaves out long fields, such as graphs."""
+    """With every default filled in. Long fields, such as graphs or a rule, are only named, in
+    `left_out`. `/jobs/{id}/request` has them."""
 
     @property
     def ended(self) -> bool:

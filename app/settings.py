@@ -36,7 +36,18 @@ class ServiceSettings(BaseSettings, WorkerConfig):
     max_weights: int = Field(1_000_000, ge=1)
     """The most weights between the hidden layers of a `reinforce` network."""
     max_study_seconds: int = Field(3600, ge=1)
-    """The most that a study's `time_limit` or `effort` may be."""
+    """The most that a study's `time_limit`, `time_budget` or `effort` may be."""
+    max_cutoff_seconds: int = Field(600, ge=1)
+    """The most that one trial or solve may be given."""
+    max_trials: int = Field(100_000, ge=1)
+    """The most trials in one tuning."""
+    max_rounds: int = Field(20, ge=1)
+    max_samples: int = Field(50_000, ge=1)
+    max_epochs: int = Field(200, ge=1)
+    max_batch_size: int = Field(256, ge=1)
+    max_test_instances: int = Field(200, ge=0)
+    max_family_scale: float = Field(6, gt=0)
+    """How many times its default test size a family's instances may be."""
     max_open_jobs: int = Field(10_000, ge=1)
     devices: Annotated[tuple[str, ...], NoDecode] = ("cpu",)
     """The torch devices that a request may name, with commas between them."""

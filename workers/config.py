@@ -16,13 +16,15 @@ class WorkerConfig(BaseModel):
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, allow_inf_nan=False)
 
     data: Path = Field(default_factory=lambda: user_data_path("hardgraph"))
-    """The folder of the SQLite store."""
+    """The folder of the SQLite store, and of the samples of jobs that learn."""
     database_url: SecretStr | None = None
     """A PostgreSQL URL, in place of the SQLite store."""
     redis_url: SecretStr | None = None
     """A Redis URL, to hand out work through RQ."""
     targets: Path | None = None
     """A file that names the operator's own commands and functions."""
+    worker_cores: int | None = Field(None, ge=1, le=256)
+    """How many trials or solves a job runs at once. By default, the cores over the workers."""
     slice_seconds: float = Field(1, gt=0, le=3600)
     """How long a run works before it saves and lets a waiting run have its turn."""
     lease_seconds: float = Field(15, ge=1, le=3600)

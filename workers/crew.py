@@ -14,8 +14,11 @@ from contextlib import suppress
 import psutil
 from pydantic import SecretStr
 
+from hardgraph.external.threads import default_width
 from hardgraph.workers.config import WorkerConfig
 from hardgraph.workers.database import Database, StoreError
+from hardgraph.workers.folders import sweep
+from hardgraph.workers.jobs import Jobs
 from hardgraph.workers.leases import Leases
 
 log = logging.getLogger(__name__)
@@ -24,6 +27,7 @@ GRACE_SECONDS = 3
 """How long a worker that is told to leave has to reach a point where it can save."""
 _TICK_SECONDS = 0.2
 _RESTART_SECONDS = 1
+_SWEEP_SECONDS = 3
 _SECRETS = "HARDGRAPH_TOKEN", "HARDGRAPH_DATABASE_URL", "HARDGRAPH_REDIS_URL"
 
 
@@ -59,7 +63,9 @@ class Crew:
     """Keeps `size` workers going and, given Redis, keeps RQ's queue filled."""
 
     def __init__(self, config: WorkerConfig, database: Database, size: int) -> None:
-        self._config, self._database, self._size = config, database, size
+        share = config.worker_cores or max(1, default_width() // max(size, 1))
+        self._config = config.model_copy(update={"worker_cores": share})
+        self._database, self._size = database, size
         self._leases = Leases(database, config.lease_seconds)
         self._members: list[_Member] = []
         self._unretired: list[tuple[str, str | None]] = []
@@ -80,6 +86,7 @@ class Crew:
         # The store and Redis may hang, so only this other thread waits for them.
         clerk = threading.Thread(target=self._keep_books, name="clerk", daemon=True)
         clerk.start()
+        threading.Thread(target=self._sweep, name="sweeper", daemon=True).start()
         try:
             while not self.stopping:
                 self._replace_dead()
@@ -123,6 +130,13 @@ class Crew:
                 with suppress(StoreError):
                     self.pump.top_up(self._leases.backlog().runs)
             self._woken.wait(_TICK_SECONDS)
+
+    def _sweep(self) -> None:
+        """A job may end on another machine, or while no worker holds it."""
+        jobs = Jobs(self._database)
+        while not self.stopping:
+            sweep(self._config.data, jobs)
+            time.sleep(_SWEEP_SECONDS)
 
     def _retire(self) -> None:
         """Free the runs of the dead now. If the store is down, their leases will run out."""

@@ -91,13 +91,17 @@ class JobRecord:
 class Jobs:
     def __init__(self, database: Database, max_open: float = inf) -> None:
         self._database, self._max_open = database, max_open
-        self._whole = (
+        one = (
             sql.select(jobs, runs.c.progress, runs.c.history, runs.c.rate)
-            .add_columns(sql.case((runs.c.position == 0, requests.c.request)).label("request"))
-            .select_from(jobs.join(runs).join(requests))
+            .select_from(jobs.join(runs))
             .where(jobs.c.id == sql.bindparam("id"))
             .order_by(runs.c.position)
         )
+        once = sql.case((runs.c.position == 0, requests.c.request))
+        self._whole = one.add_columns(once.label("request")).join(
+            requests, requests.c.job_id == jobs.c.id
+        )
+        self._brief = one.add_columns(jobs.c.outline.label("request"))
 
     def submit(self, order: Order, repeatable: Repeatable | None = None) -> JobRecord:
         """Queue a job, or give the one that an earlier submission with this key made."""
@@ -111,9 +115,14 @@ class Jobs:
         with self._database.read() as connection:
             return self._earlier(connection, repeatable)
 
-    def get(self, job_id: str) -> JobRecord:
+    def get(self, job_id: str, *, brief: bool = False) -> JobRecord:
+        """`brief` reads only the outline of its request."""
         with self._database.read() as connection:
-            return self._get(connection, job_id)
+            return self._get(connection, job_id, brief=brief)
+
+    def is_open(self, job_id: str) -> bool:
+        with self._database.read() as connection:
+            return connection.scalar(sql.select(jobs.c.state).where(jobs.c.id == job_id)) in OPEN
 
     def revision(self, job_id: str) -> int:
         """A number that changes whenever the job does, and is far cheaper to read."""
@@ -165,7 +174,7 @@ class Jobs:
         with self._database.write() as connection:
             if lock(connection, job_id):
                 halt(connection, self._database.now, job_id, "cancelled", force=force)
-            return self._get(connection, job_id)
+            return self._get(connection, job_id, brief=True)
 
     def reopen(self, job: JobRecord, order: Order) -> JobRecord:
         """Let an ended job go on from its saves, under a new request."""
@@ -244,9 +253,10 @@ class Jobs:
                 f"The queue is full, at {self._max_open:,} jobs. Try again when some have ended."
             )
 
-    def _get(self, connection: sql.Connection, job_id: str) -> JobRecord:
+    def _get(self, connection: sql.Connection, job_id: str, *, brief: bool = False) -> JobRecord:
+        query = self._brief if brief else self._whole
         # One statement, so that the job and its runs are seen at the same moment.
-        if found := _records(connection.execute(self._whole, {"id": job_id}).all()):
+        if found := _records(connection.execute(query, {"id": job_id}).all()):
             return found[0]
         raise UnknownJobError(job_id)
 
@@ -255,9 +265,15 @@ def _baseline_id(job_id: str) -> str:
     return f"{job_id}-{BASELINE}"
 
 
+def outline(request: dict[str, Any]) -> dict[str, Any]:
+    """A request without its long fields. `left_out` names them, so it cannot pass for the whole."""
+    long = [name for name, value in request.items() if len(json.dumps(value)) > _LONGEST_OUTLINED]
+    short = {name: value for name, value in request.items() if name not in long}
+    return short | {"left_out": long} if long else short
+
+
 def _outline(order: Order) -> str:
-    fields = order.request.items()
-    return json.dumps({k: v for k, v in fields if len(json.dumps(v)) <= _LONGEST_OUTLINED})
+    return json.dumps(outline(order.request))
 
 
 def _records(rows: Iterable[Any]) -> list[JobRecord]:

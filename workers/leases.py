@@ -28,6 +28,8 @@ class Snapshot(NamedTuple):
     progress: Progress
     history: tuple[Improvement, ...]
     saved: Saved
+    keep: bool = False
+    """Whether the run should keep its worker for now, even if others wait."""
 
 
 @dataclass(frozen=True)
@@ -137,7 +139,7 @@ class Leases:
             }
             if progress.stop_reason:
                 changes |= ENDED
-            elif leaving or connection.execute(waited).first():
+            elif leaving or (not snapshot.keep and connection.execute(waited).first()):
                 changes |= {**RELEASED, "due": now}
             connection.execute(runs.update().where(lease.held).values(changes))
             run = {"job_id": lease.job_id, "position": lease.position}

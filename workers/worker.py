@@ -10,8 +10,10 @@ from functools import partial
 from typing import TypeVar
 
 from hardgraph.errors import HardgraphError
+from hardgraph.tasks.studies import Room
 from hardgraph.workers.config import WorkerConfig, for_clients
 from hardgraph.workers.database import Database, StoreError
+from hardgraph.workers.folders import folder_of, sweep
 from hardgraph.workers.jobs import Jobs, UnknownJobError
 from hardgraph.workers.kinds import KINDS
 from hardgraph.workers.kinds.kind import Work, progress_of
@@ -85,22 +87,25 @@ class Worker:
             return False
         self._claimed = None
         self._turn = turn = _Turn(lease)
+        room = Room(folder_of(self._config.data, lease.job_id), self._config.worker_cores or 1)
         try:
-            if error := self._attempt(turn):
+            if error := self._attempt(turn, room):
                 log.warning("Job failed", extra={"job": lease.job_id, "error": error})
                 self._insist(partial(self._leases.fail, lease, for_clients(error, self._catalogue)))
         finally:
             self._turn = None
+        if room.work and room.work.exists():
+            sweep(self._config.data, self._jobs)
         return True
 
-    def _attempt(self, turn: _Turn) -> str | None:
+    def _attempt(self, turn: _Turn, room: Room) -> str | None:
         """Take a turn, and say why the job must fail, if it must."""
         lease = turn.lease
         if lease.deaths >= self._config.max_attempts:
             last = lease.death or "stopped answering"
             return f"This job lost its worker {lease.deaths} times in a row. The last one {last}."
         try:
-            with KINDS[lease.kind].open(lease, self._catalogue, turn.stop) as work:
+            with KINDS[lease.kind].open(lease, self._catalogue, turn.stop, room) as work:
                 self._work(turn, work)
         except HardgraphError as error:
             return str(error)

@@ -18,6 +18,7 @@ from hardgraph.app.api import (
     monitoring,
     page,
     results,
+    solvers,
     studies,
     submitting,
     targets,
@@ -45,7 +46,7 @@ def create(service: Service) -> FastAPI:
     # The guard checks the token. This only gives the docs page a box to type it in.
     bearer = [Depends(HTTPBearer(auto_error=False))] if settings.token else []
     api = APIRouter(dependencies=bearer, responses=errors.documented(401, 403, 422, 503))
-    for module in submitting, studies, jobs, results, downloads, targets:
+    for module in submitting, studies, jobs, results, downloads, solvers, targets:
         api.include_router(module.router, dependencies=[Depends(errors.known_query)])
     api.include_router(monitoring.router)
     app.include_router(api)

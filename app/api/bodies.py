@@ -18,6 +18,8 @@ AS_SENT = WrapValidator(lambda sent, _: sent)
 MAX_VALUES = 50_000
 LONGEST_TEXT = MAX_N**2 // 12
 """A little more than the largest graph takes in graph6. Decoding takes far more memory."""
+_FILES = "text", "rule", "space"
+"""The fields that hold a program, a rule or a parameter file, whose readers have limits."""
 
 
 def received(kind: type[Asked], sent: Any) -> Asked:
@@ -30,8 +32,8 @@ def received(kind: type[Asked], sent: Any) -> Asked:
     values = list(islice(_values(sent), MAX_VALUES + 1))
     if len(values) > MAX_VALUES:
         raise InputError(f"body: It may hold up to {MAX_VALUES:,} values.")
-    for field, value in values:
-        if isinstance(value, str) and len(value) > LONGEST_TEXT:
+    for field, key, value in values:
+        if isinstance(value, str) and key not in _FILES and len(value) > LONGEST_TEXT:
             raise InputError(
                 f"{field}: A text may have up to {LONGEST_TEXT:,} characters, "
                 f"which is enough for a graph of {MAX_N:,} vertices."
@@ -53,6 +55,8 @@ def refuse_booleans(sent: Any, taken: Any, *path: str) -> None:
     if isinstance(taken, Model):
         taken = dict(taken)
     match sent, taken:
+        case _ if path == ("space",):  # Its values have no one type, and it reorders them.
+            pass
         case bool(), int() | float() if not isinstance(taken, bool):
             raise InputError(f"{'.'.join(path)}: Expected a number, not true or false.")
         case dict(), dict():
@@ -64,11 +68,14 @@ def refuse_booleans(sent: Any, taken: Any, *path: str) -> None:
                 refuse_booleans(one, item, *path, str(place))
 
 
-def _values(body: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    """Each value at any depth, with the field that holds it."""
+def _values(body: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
+    """Each value at any depth, with the field that holds it and its own key."""
     for field, outer in body.items():
-        waiting = [outer]
+        waiting = [(field, outer)]
         while waiting:
-            yield field, (value := waiting.pop())
-            if isinstance(value, dict | list):
-                waiting.extend(value.values() if isinstance(value, dict) else value)
+            key, value = waiting.pop()
+            yield field, key, value
+            if isinstance(value, dict):
+                waiting.extend(value.items())
+            elif isinstance(value, list):
+                waiting.extend(("", one) for one in value)

@@ -13,6 +13,7 @@ from hardgraph.pictures import report
 from hardgraph.pictures.drawing import drawing
 from hardgraph.tasks.explain import ExplainResult
 from hardgraph.tasks.features import FeaturesResult
+from hardgraph.tasks.learn import LearnResult
 from hardgraph.tasks.result import SearchResult
 from hardgraph.tasks.search import UNTRAINED
 from hardgraph.tasks.study import StudyResult
@@ -49,8 +50,8 @@ def get_picture(
         canvas = drawing(Graph.from_graph6(graphs[place - 1]))
     name = f"{job.id}-{'crash-' * bool(crash)}{place}.{format}"
     if format == "png":
-        return _file(canvas.png(), name, "image/png")
-    return _file(canvas.svg(), name, "image/svg+xml")
+        return file_reply(canvas.png(), name, "image/png")
+    return file_reply(canvas.svg(), name, "image/svg+xml")
 
 
 @router.get("/report.html", response_class=Response)
@@ -58,7 +59,7 @@ def get_report(service: Serving, job_id: JobId) -> Response:
     """One page that needs no network, for a search or any study."""
     if not isinstance(result := service.result(job_id), SearchResult | StudyResult):
         raise HTTPException(404, f"Job {job_id} is an evaluation, which has no report.")
-    return _file(report.html(result), f"{job_id}.html", "text/html")
+    return file_reply(report.html(result), f"{job_id}.html", "text/html")
 
 
 @router.get("/tables")
@@ -74,18 +75,23 @@ def get_features(service: Serving, job_id: JobId) -> Response:
     """The rows of a features job, for instance space analysis."""
     if not isinstance(result := service.result(job_id), FeaturesResult):
         raise HTTPException(404, f"Job {job_id} has no features. POST its id to /features.")
-    return _file(result.to_csv(), f"{job_id}.csv", "text/csv")
+    return file_reply(result.to_csv(), f"{job_id}.csv", "text/csv")
 
 
 @router.get("/model.safetensors", response_class=Response)
 def get_model(service: Serving, job: Found) -> Response:
-    """The network that a `reinforce` search has trained, for `hardgraph sample`."""
+    """The network that a `reinforce` search has trained, for `hardgraph sample`.
+
+    Of a learning, this is its result's `weights`, which are a rule only once training has ended.
+    """
+    if job.kind == "learn" and isinstance(result := service.result(job.id), LearnResult):
+        return file_reply(result.weights, f"{job.id}.safetensors", "application/octet-stream")
     if not (model := model_of(service, job)):
         raise HTTPException(404, UNTRAINED)
-    return _file(model, f"{job.id}.safetensors", "application/octet-stream")
+    return file_reply(model, f"{job.id}.safetensors", "application/octet-stream")
 
 
-def _file(content: str | bytes, name: str, media_type: str) -> Response:
+def file_reply(content: str | bytes, name: str, media_type: str) -> Response:
     headers = {
         "Content-Disposition": f'inline; filename="{name}"',
         "Content-Security-Policy": _INERT,

@@ -1,18 +1,19 @@
 """The routes that list, follow, cancel and delete jobs of any kind."""
 
+import json
 import logging
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from math import inf
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 from fastapi.sse import EventSourceResponse
 from starlette.concurrency import run_in_threadpool
 
 from hardgraph.app.api.errors import documented
-from hardgraph.app.api.service import Found, JobId, Serving, summary_of, view_of
+from hardgraph.app.api.service import Found, JobId, Polled, Serving, summary_of, view_of
 from hardgraph.app.replies import Job, JobPage
 from hardgraph.tasks.request import look_up
 from hardgraph.workers.database import StoreError
@@ -53,15 +54,21 @@ def list_jobs(
 @router.get("/{id}")
 async def get_job(
     service: Serving,
-    job: Found,
+    job: Polled,
     wait: Annotated[float, Query(ge=0, le=300, description="Seconds to wait for its end.")] = 0,
 ) -> Job:
     """The job, as of its last slice."""
     return view_of(await service.wait(job, wait))
 
 
+@router.get("/{id}/request", response_model=dict[str, Any])
+def get_request(job: Found) -> Response:
+    """The whole request, with every default and the seed filled in. Posting it repeats the job."""
+    return Response(json.dumps(job.request), media_type="application/json")
+
+
 @router.get("/{id}/events", response_class=EventSourceResponse)
-async def follow_job(service: Serving, job: Found) -> AsyncIterator[Job]:
+async def follow_job(service: Serving, job: Polled) -> AsyncIterator[Job]:
     """The job now and at each change, as server-sent events. The stream ends when the job does."""
     yield view_of(job)
     with suppress(UnknownJobError, StoreError):  # The client learns which when it reconnects.

@@ -3,29 +3,47 @@
 No request model has a field for a command, a module or a path: targets are only ever named.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil
 from typing import Any
 
 from hardgraph.app.settings import ServiceSettings
+from hardgraph.branching.families import SIZES
+from hardgraph.branching.sizing import SizeClass
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph
+from hardgraph.mip.program import Program
 from hardgraph.searching.strategies.reinforce import Reinforce
 from hardgraph.searching.strategy import Strategy
+from hardgraph.solvers.catalogue import TARGETS
+from hardgraph.solvers.scip import Scip
+from hardgraph.target import Target
+from hardgraph.tasks.harden import Harden
+from hardgraph.tasks.learn import Learn, LearnRequest
 from hardgraph.tasks.request import SearchRequest
 from hardgraph.tasks.sample import Sample
-from hardgraph.tasks.study import Study
+from hardgraph.tasks.study import BaseStudy
+from hardgraph.tasks.tune import Tune
+from hardgraph.tuning.space import Space
 
 MAX_GRAPHS = 10_000
+MAX_FORBIDDEN = 200
+MAX_CONDITIONS = 20_000
+"""Characters in all a space's conditions, each of which is tried at every draw."""
+_CALIBRATING = 5
+"""Calibration lets a solve take this many times the mean that is wanted."""
 _INSTANCE_BYTES = 150
 """What an instance takes in the store beside its graph and its certificate."""
 
 
-def admit(asked: SearchRequest | Study[Any, Any] | list[Graph], settings: ServiceSettings) -> None:
+def admit(
+    asked: SearchRequest | BaseStudy[Any, Any] | list[Graph], settings: ServiceSettings
+) -> None:
     """Refuse a search, a study or graphs to evaluate, if they are past this server's limits."""
     if isinstance(asked, list):
         _admit_sizes("file", [graph.n for graph in asked], settings)
-    elif isinstance(asked, Study):
+    elif isinstance(asked, BaseStudy):
         _admit_study(asked, settings)
     else:
         _admit_search(asked, settings)
@@ -41,27 +59,97 @@ def _admit_search(asked: SearchRequest, settings: ServiceSettings) -> None:
     _admit_strategy(asked.strategy, settings)
 
 
-def _admit_study(study: Study[Any, Any], settings: ServiceSettings) -> None:
+def _admit_study(study: BaseStudy[Any, Any], settings: ServiceSettings) -> None:
     """A field's name means the same in every study, so a new study is held to these too."""
     seconds = settings.max_study_seconds
+    counts = {
+        "n": settings.max_vertices,
+        "budget": settings.max_trials if isinstance(study, Tune) else settings.max_budget,
+        "trials": settings.max_trials,
+        "runs": settings.max_runs,
+        "rounds": settings.max_rounds,
+        "samples": settings.max_samples,
+        "epochs": settings.max_epochs,
+        "batch_size": settings.max_batch_size,
+        "test_instances": settings.max_test_instances,
+    }
     for field, value in list(study.request):
         match field:
+            case "budget" if isinstance(study, Tune):
+                _limit(field, study.request.most_trials, counts[field], " trials")
+            case "samples" if isinstance(study, Harden) and not study.request.learn:
+                pass
+            case _ if field in counts:
+                _limit(field, value or 0, counts[field])
             case "graph":
                 _admit_sizes(field, [Graph.from_graph6(value).n], settings)
-            case "graphs":
-                _admit_sizes(field, study.request.vertex_counts, settings)
+            case "graphs" | "test_graphs" if value:
+                _admit_sizes(field, [Graph.from_graph6(text).n for text in value], settings)
+            case "programs" | "test_programs":
+                _admit_programs(field, value, settings)
             case "sizes":
                 _admit_sizes(field, value, settings)
             case "count" if isinstance(study, Sample):
                 _admit_sizes(field, [study.trained.card.n] * value, settings)
-            case "budget":
-                _limit(field, value or 0, settings.max_budget)
-            case "time_limit" if value is None:
+            case "time_limit" if value is None and not isinstance(study, Harden):
                 raise InputError(f"{field}: This server needs one, of up to {seconds:,} seconds.")
-            case "time_limit" | "effort":
+            case "time_limit" | "time_budget" | "effort" if value:
                 _limit(field, ceil(value), seconds, " seconds")
             case "strategy":
                 _admit_strategy(value, settings)
+            case "device":
+                _admit_device(field, value, settings)
+            case "cutoff" if isinstance(study, Tune) and not study.timed:
+                _limit(field, ceil(value or 0), settings.max_budget)
+            case "cutoff":
+                cutoff = study.cutoff if isinstance(study, Tune) else value
+                _limit(field, ceil(cutoff or 0), settings.max_cutoff_seconds, " seconds")
+    if isinstance(study, Learn):
+        _admit_families(study.request, settings)
+
+
+def admit_space(space: Space, target: Target) -> None:
+    """A target's other fields say how it is measured and when it is stopped."""
+    allowed = getattr(target, "tunable", ())
+    if stray := [one.name for one in space.parameters if one.name not in allowed]:
+        choices = f"Choose from: {', '.join(allowed)}." if allowed else "It has none to tune."
+        raise InputError(f"space: {target.about.name} cannot tune {stray[0]!r}. {choices}")
+    _limit("space", len(space.forbidden), MAX_FORBIDDEN, " forbidden combinations")
+    conditions = [*space.forbidden, *(one.condition or "" for one in space.parameters)]
+    _limit("space", sum(map(len, conditions)), MAX_CONDITIONS, " characters of conditions")
+
+
+def _admit_programs(field: str, programs: Sequence[Program], settings: ServiceSettings) -> None:
+    """The limit on a body covers texts. A graph's program is far larger than the graph."""
+    for program in programs:
+        if program.graph6 is not None:
+            solver = TARGETS.get(f"{program.problem}/scip")
+            most = solver.about.max_vertices if solver else Scip.max_vertices
+            n = Graph.from_graph6(program.graph6).n
+            _limit(field, n, min(most, settings.max_vertices), " vertices")
+
+
+def _admit_families(request: LearnRequest, settings: ServiceSettings) -> None:
+    classes = [("test_on", one) for one in request.test_on]
+    if request.family:
+        own, tested = request.classes[0], SizeClass(family=request.family, size=request.test_size)
+        classes += [("solve_time" if own.solve_time else "size", own), ("test_size", tested)]
+    for field, one in classes:
+        sizes = SIZES[one.family]
+        most = int(settings.max_family_scale * sizes.testing)
+        if one.family == "independent-set":
+            most = min(most, settings.max_vertices)
+        published = max(sizes.published[:1], default=0) if request.published else 0
+        _limit(
+            field, one.size or (0 if field == "test_size" else published), most, f" {sizes.counts}"
+        )
+        seconds = settings.max_cutoff_seconds // _CALIBRATING
+        _limit(field, ceil(one.solve_time or 0), seconds, " seconds")
+
+
+def _admit_device(field: str, device: str, settings: ServiceSettings) -> None:
+    if device not in settings.devices:
+        raise InputError(f"{field}: On this server, choose from: {', '.join(settings.devices)}.")
 
 
 def _admit_sizes(field: str, sizes: list[int], settings: ServiceSettings) -> None:
@@ -72,9 +160,7 @@ def _admit_sizes(field: str, sizes: list[int], settings: ServiceSettings) -> Non
 
 def _admit_strategy(strategy: Strategy, settings: ServiceSettings) -> None:
     if isinstance(strategy, Reinforce):
-        if strategy.device not in settings.devices:
-            choices = ", ".join(settings.devices)
-            raise InputError(f"strategy.device: On this server, choose from: {choices}.")
+        _admit_device("strategy.device", strategy.device, settings)
         # The strategy itself keeps the output layer small.
         weights = sum(a * b for a, b in pairwise(strategy.hidden))
         _limit("strategy.hidden", weights, settings.max_weights, " weights between these layers")

@@ -13,7 +13,7 @@ from fastapi import APIRouter, Depends, HTTPException, Path, Query, Response
 from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from hardgraph.app.api.errors import documented
-from hardgraph.app.api.holdings import graphs_of, model_of
+from hardgraph.app.api.holdings import graphs_of, model_of, problem_of
 from hardgraph.app.api.service import Found, JobId, Serving
 from hardgraph.formats import FORMATS, Format
 from hardgraph.graph import Graph
@@ -82,7 +82,7 @@ def get_instance(
             text = export.instance_text(searched, searched.instances[rank - 1], format)
         else:
             graph = Graph.from_graph6(graphs[rank - 1])
-            text = export.graph_text(graph, format, job.request["problem"])
+            text = export.graph_text(graph, format, problem_of(job))
     name = f"{job.id}-{rank}{FORMATS[format].suffix}"
     headers = {"Content-Disposition": f'inline; filename="{name}"'}
     return Response(text, headers=headers, media_type=FORMATS[format].media_type)

@@ -16,7 +16,7 @@ from hardgraph.searching.merge import merge_history
 from hardgraph.searching.report import Report
 from hardgraph.workers.crew import Crew
 from hardgraph.workers.database import Database
-from hardgraph.workers.jobs import JobRecord, Jobs
+from hardgraph.workers.jobs import JobRecord, Jobs, outline
 from hardgraph.workers.kinds import KINDS
 from hardgraph.workers.kinds.kind import progress_of
 from hardgraph.workers.leases import Leases
@@ -43,7 +43,7 @@ class Service:
             await asyncio.sleep(min(pause, left))
             pause = min(1.3 * pause, 0.25)
             if await run_in_threadpool(self.jobs.revision, job.id) != job.revision:
-                yield (job := await run_in_threadpool(self.jobs.get, job.id))
+                yield (job := await run_in_threadpool(self.jobs.get, job.id, brief=True))
 
     async def wait(self, job: JobRecord, seconds: float) -> JobRecord:
         """The job once it has ended, or as it is after so many seconds."""
@@ -53,7 +53,7 @@ class Service:
 
     def _merge(self, job_id: str, _revision: int) -> Model:
         job = self.jobs.get(job_id)  # First, so that a result that says it has ended is whole.
-        return KINDS[job.kind].result(job, self.jobs.reports(job_id))
+        return KINDS[job.kind].read(job, self.jobs)
 
 
 async def _service(request: Request) -> Service:
@@ -69,7 +69,13 @@ def _job(service: Serving, job_id: JobId) -> JobRecord:
     return service.jobs.get(job_id)
 
 
+def _brief_job(service: Serving, job_id: JobId) -> JobRecord:
+    return service.jobs.get(job_id, brief=True)
+
+
 Found = Annotated[JobRecord, Depends(_job)]
+Polled = Annotated[JobRecord, Depends(_brief_job)]
+"""With only the outline of its request."""
 
 
 def summary_of(job: JobRecord) -> JobSummary:
@@ -93,4 +99,5 @@ def _fields(job: JobRecord) -> dict[str, Any]:
             unworked = max(0, limit * len(job.runs) - worked)
             left = min(left, unworked * progress.evaluations / worked / rate)
     stored = {name: value for name, value in vars(job).items() if name in JobSummary.model_fields}
+    stored["request"] = outline(job.request)
     return {**dict(progress), **stored, "rate": rate, "seconds_left": left}

@@ -1,24 +1,27 @@
 """A route for each study. Its graphs, its target and its model may come from an earlier job."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Response
 from pydantic import ConfigDict, Field, create_model, model_validator
 
 from hardgraph.app.api.bodies import AS_SENT, received, validated
 from hardgraph.app.api.errors import documented
-from hardgraph.app.api.holdings import graphs_of, model_of
+from hardgraph.app.api.holdings import graphs_of, model_of, target_of
 from hardgraph.app.api.policy import admit
+from hardgraph.app.api.programs import check_programs
+from hardgraph.app.api.remedies import COMPLETERS
 from hardgraph.app.api.service import Service, Serving, view_of
 from hardgraph.app.api.submitting import Key, submit
 from hardgraph.app.replies import Job
 from hardgraph.errors import InputError
+from hardgraph.formats.encoding import PROBLEMS
 from hardgraph.model import Model
-from hardgraph.tasks.request import TargetRequest
 from hardgraph.tasks.search import UNTRAINED
 from hardgraph.tasks.shrink import ShrinkResult
 from hardgraph.tasks.studies import STUDIES, Entry
+from hardgraph.tuning.space import Space
 from hardgraph.workers.jobs import JobRecord, Order
 from hardgraph.workers.kinds.study import StudyKind
 
@@ -29,7 +32,8 @@ class FromJob(Model):
     model_config = ConfigDict(defer_build=False)
 
     job: str | None = Field(None, pattern=r"^[\w-]+$", max_length=64)
-    """An earlier job. It gives the graphs or the model and, unless one is named, the target."""
+    """An earlier job. It gives the graphs or the model and, unless one is named, the target.
+    That of a tuning, a hardening or a learning is the solver that it made."""
 
 
 class FromGraphs(FromJob):
@@ -37,6 +41,33 @@ class FromGraphs(FromJob):
     """Take only this one of the job's graphs."""
     crash: int | None = Field(None, ge=1)
     """Take this one of the graphs on which the job's target failed."""
+
+
+def _field(kind: Any, description: str, default: Any = None) -> tuple[Any, Any]:
+    return kind, Field(default, description=description)
+
+
+_SPACE = _field(
+    Space | str | None,
+    "The parameters to tune, or the text of irace's parameters.txt or of a PCS file. By default, "
+    "all that the target offers.",
+)
+_OVER_HTTP = {
+    "tune": {"space": _SPACE},
+    "harden": {
+        "space": _SPACE,
+        "n": (int, Field(None, description="The number of vertices. By default, the job's.")),
+        "take_graphs": _field(bool, "Use the job's graphs in place of the ordinary ones.", False),
+    },
+    "learn": {
+        "graphs": _field(tuple[str, ...], "Your own graphs, in place of a family.", ()),
+        "problem": _field(
+            Literal[PROBLEMS] | None,
+            "What to solve on graphs. By default their job's problem, or else independent-set.",
+        ),
+    },
+}
+"""Where these bodies differ from their requests. `remedies` makes the one from the other."""
 
 
 def _graph_field(entry: Entry) -> str | None:
@@ -54,12 +85,12 @@ def _body(name: str, entry: Entry) -> type[Any]:
     optional: dict[str, Any] = {
         key: (plain[key], Field(None, description=known[key].description))
         for key in ("problem", field)
-        if key
-    }
+        if key in known
+    } | _OVER_HTTP.get(name, {})
     # Checks across fields wait for the whole request, which the job may have to complete.
     later = entry.request.__pydantic_decorators__.model_validators
     optional["__validators__"] = dict.fromkeys(later, model_validator(mode="after")(_unchecked))
-    bases = entry.request, FromGraphs if field else FromJob
+    bases = entry.request, FromGraphs if field and name not in COMPLETERS else FromJob
     return create_model(
         f"New{name.title()}", __base__=bases, __doc__=entry.request.__doc__, **optional
     )
@@ -68,9 +99,11 @@ def _body(name: str, entry: Entry) -> type[Any]:
 def _order(service: Service, kind: StudyKind, asked: FromJob, sent: dict[str, Any]) -> Order:
     entry, model, noted = STUDIES[kind.name], b"", {}
     fields = {key: value for key, value in sent.items() if key in entry.request.model_fields}
-    if asked.job:
-        job = service.jobs.get(asked.job)
-        fields = _target_of(job, fields) | fields
+    job = service.jobs.get(asked.job) if asked.job else None
+    if complete := COMPLETERS.get(kind.name):
+        fields = complete(service, job, {key: one for key, one in sent.items() if key != "job"})
+    elif job:
+        fields = target_of(service, job, fields)
         if isinstance(asked, FromGraphs) and (field := _graph_field(entry)):
             if field in fields:
                 raise InputError(f"{field}: Give either this or a job, and not both.")
@@ -86,15 +119,9 @@ def _order(service: Service, kind: StudyKind, asked: FromJob, sent: dict[str, An
         raise InputError("job: Name the job that this rank or crash is of.")
     study = entry.prepare(validated(entry.request, fields), service.catalogue, model)
     admit(study, service.settings)
+    for field in "programs", "test_programs":
+        check_programs(field, getattr(study.request, field, ()))
     return kind.order(study, model, **noted)
-
-
-def _target_of(job: JobRecord, fields: dict[str, Any]) -> dict[str, Any]:
-    """Parameters and objectives are inherited only with the algorithm that they were for."""
-    if "problem" in fields:
-        return {}
-    names = ["problem"] if "algorithm" in fields else TargetRequest.model_fields
-    return {name: job.request[name] for name in names}
 
 
 def _chosen(job: JobRecord, result: Model, asked: FromGraphs) -> list[str]:

@@ -5,7 +5,6 @@ import json
 import logging
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Header, Query, Request, Response
@@ -16,6 +15,7 @@ from starlette.concurrency import run_in_threadpool
 from hardgraph import formats
 from hardgraph.app.api.bodies import AS_SENT, received, refuse_booleans, validated
 from hardgraph.app.api.errors import documented
+from hardgraph.app.api.holdings import target_of
 from hardgraph.app.api.policy import admit
 from hardgraph.app.api.service import Found, Service, Serving, view_of
 from hardgraph.app.replies import Job
@@ -52,6 +52,12 @@ class NewSearch(SearchRequest):
 
     model_config = _BUILT
 
+    problem: str = Field("", max_length=200)
+    """The graph problem, such as 3-coloring. It is needed unless a job gives it."""
+    job: str | None = Field(None, pattern=r"^[\w-]+$", max_length=64)
+    """An earlier job whose target to attack. That of a tuning, a hardening or a learning is the
+    solver that it made."""
+
 
 class Continuation(Model):
     """What to change in an ended search. Fields that are left out stay as they were."""
@@ -67,7 +73,7 @@ class Continuation(Model):
     stop_at_limit: bool = True
 
 
-@router.post("/searches", status_code=202)
+@router.post("/searches", status_code=202, responses=documented(404))
 def search(
     service: Serving,
     sent: Annotated[NewSearch, AS_SENT, Body(examples=[_EXAMPLE])],
@@ -75,7 +81,18 @@ def search(
     key: Key = None,
 ) -> Job:
     """Queue a search. Once this has answered, the job is on disk."""
-    order = partial(_search_order, service, received(NewSearch, sent))
+    asked: Any = sent
+    earlier = received(NewSearch, sent).job
+
+    def order() -> Order:
+        fields = {name: value for name, value in asked.items() if name != "job"}
+        if earlier:
+            job = service.jobs.get(earlier)
+            if job.kind != "learn" and (named := fields.keys() & {"problem", "algorithm"}):
+                raise InputError(f"{min(named)}: Give either this or a job, and not both.")
+            fields = target_of(service, job, fields)
+        return _search_order(service, validated(SearchRequest, fields))
+
     return view_of(submit(service, SearchKind.name, order, key, sent, response))
 
 
@@ -147,9 +164,7 @@ async def evaluate(
     key: Key = None,
 ) -> Evaluation:
     """Measure the graphs in the file that is the body. 202 if that takes longer than `wait`."""
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise InputError("file: Send it as the whole body. With curl: --data-binary @FILE")
-    data = await request.body()
+    data = await _uploaded(request)
     fields = {
         "problem": problem,
         "algorithm": algorithm,
@@ -171,6 +186,28 @@ async def evaluate(
     assert isinstance(result, EvaluationResult)
     response.status_code = 202 if job.open else 200
     return Evaluation(**dict(view_of(job)), measurements=result.measurements)
+
+
+@router.post("/graphs", openapi_extra={"requestBody": _FILE})
+async def read_graphs(
+    service: Serving,
+    request: Request,
+    format: Annotated[formats.Format | None, Query(description="Detected unless given.")] = None,
+) -> list[str]:
+    """The graphs in the file that is the body, in graph6, as requests take them. No job is made."""
+    data = await _uploaded(request)
+
+    def read() -> list[str]:
+        admit(graphs := formats.parse(data, "file", format), service.settings)
+        return [graph.graph6 for graph in graphs]
+
+    return await run_in_threadpool(read)
+
+
+async def _uploaded(request: Request) -> bytes:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise InputError("file: Send it as the whole body. With curl: --data-binary @FILE")
+    return await request.body()
 
 
 def _search_order(service: Service, asked: SearchRequest) -> Order:

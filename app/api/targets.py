@@ -28,26 +28,28 @@ class Listing(Model):
     """What this server must install before it can run it."""
     parameters: dict[str, Any]
     """The JSON Schema of each parameter that a request may set."""
+    tunable: tuple[str, ...]
+    """Those of them that a tuning or a hardening may vary."""
 
 
 @router.get("/targets")
 def list_targets(service: Serving) -> list[Listing]:
     """Every target. A problem's first is its default."""
     most = service.settings.max_vertices
-    return [_listing(target, most) for target in service.catalogue.values()]
+    return [_listing(name, target, most) for name, target in service.catalogue.items()]
 
 
-def _listing(target: Target, most_vertices: int) -> Listing:
+def _listing(name: str, target: Target, most_vertices: int) -> Listing:
     about, missing = target.about, None
-    built_in = about.name in TARGETS
+    built_in = name in TARGETS
     try:
         target.check(1)
     except HardgraphError as error:
         missing = str(error) if built_in else "Its program or its folder has gone."
     return Listing(
-        name=about.name,
+        name=name,
         problem=about.problem,
-        algorithm=about.name.partition("/")[2],
+        algorithm=name.partition("/")[2],
         # An operator's target would describe itself by its command line.
         summary=about.summary if built_in else "A solver that this server's operator added.",
         unit=about.unit,
@@ -55,4 +57,5 @@ def _listing(target: Target, most_vertices: int) -> Listing:
         built_in=built_in,
         missing=missing,
         parameters=target.model_json_schema()["properties"] if built_in else {},
+        tunable=getattr(target, "tunable", ()) if built_in else (),
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from hardgraph.app.cli import explain, growth, sample, shrink
+from hardgraph.app.cli import explain, growth, harden, learn, sample, shrink, tune
 from hardgraph.app.cli.output import hardness_text, print_json, print_table, say
 from hardgraph.app.cli.results import brief, deliver
 from hardgraph.app.cli.studying import present_study
@@ -17,9 +17,12 @@ from hardgraph.tasks.explain import ExplainResult
 from hardgraph.tasks.features import FeaturesResult
 from hardgraph.tasks.folders import write_folder
 from hardgraph.tasks.growth import GrowthResult
+from hardgraph.tasks.harden import HardenResult
+from hardgraph.tasks.learn import LearnResult
 from hardgraph.tasks.sample import SampleResult
 from hardgraph.tasks.shrink import ShrinkResult
 from hardgraph.tasks.studies import STUDIES
+from hardgraph.tasks.tune import TuneResult
 
 
 def deliver_job(
@@ -38,8 +41,14 @@ def deliver_job(
             present_study(result, growth.show, growth.files_of(result, formats), out, as_json)
         case SampleResult():
             present_study(result, sample.show, sample.files_of(result, formats), out, as_json)
+        case TuneResult():
+            present_study(result, tune.show, tune.files_of(result), out, as_json)
+        case HardenResult():
+            present_study(result, harden.show, harden.files_of(result, formats), out, as_json)
+        case LearnResult():
+            present_study(result, learn.show, learn.files_of(result), out, as_json)
         case ExplainResult():
-            names = [f"graph {place}" for place, _ in enumerate(job.request["graphs"], 1)]
+            names = [f"graph {place}" for place, _ in enumerate(result.request["graphs"], 1)]
             show = partial(explain.show, names)
             present_study(result, show, explain.files_of(result), out, as_json)
         case FeaturesResult():

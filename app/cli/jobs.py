@@ -85,7 +85,7 @@ def fetch(
     from hardgraph.app.cli.fetching import deliver_job  # It loads the command of every study.
 
     job = client.job(job_id)
-    check_out(out, formats, job.request["problem"])
+    check_out(out, formats, job.request.get("problem", ""))
     if wait:
         with watching(job.budget or None) as watch:
             job = client.wait(job_id, watch)

@@ -9,6 +9,7 @@ from hardgraph.model import Model
 from hardgraph.searching.report import Progress
 from hardgraph.target import Answer, Measurement, Outcome, Stop
 from hardgraph.tasks.request import Catalogue, TargetRequest
+from hardgraph.tasks.studies import ANY_ROOM, Room
 from hardgraph.workers.jobs import JobRecord, Order
 from hardgraph.workers.kinds.kind import Kind, Work
 from hardgraph.workers.leases import Lease, Saved, Snapshot
@@ -58,7 +59,9 @@ class EvaluationKind(Kind):
         return Order(cls.name, whole.model_dump(mode="json"), about.name, about.unit, len(graphs))
 
     @contextmanager
-    def open(self, lease: Lease, catalogue: Catalogue, stop: Stop) -> Iterator[Work]:
+    def open(
+        self, lease: Lease, catalogue: Catalogue, stop: Stop, room: Room = ANY_ROOM
+    ) -> Iterator[Work]:
         request, target = EvaluationRequest.model_validate(lease.request).settle(catalogue)
         earlier = EvaluationResult.model_validate_json(lease.saved.report if lease.saved else "{}")
         done, began = list(earlier.measurements), perf_counter() - earlier.seconds

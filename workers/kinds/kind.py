@@ -10,7 +10,8 @@ from hardgraph.searching.merge import merge_progress
 from hardgraph.searching.report import Progress
 from hardgraph.target import Stop
 from hardgraph.tasks.request import Catalogue
-from hardgraph.workers.jobs import JobRecord
+from hardgraph.tasks.studies import ANY_ROOM, Room
+from hardgraph.workers.jobs import JobRecord, Jobs
 from hardgraph.workers.leases import Lease, Snapshot
 
 
@@ -26,12 +27,18 @@ class Kind(ABC):
     name: str
 
     @abstractmethod
-    def open(self, lease: Lease, catalogue: Catalogue, stop: Stop) -> AbstractContextManager[Work]:
+    def open(
+        self, lease: Lease, catalogue: Catalogue, stop: Stop, room: Room = ANY_ROOM
+    ) -> AbstractContextManager[Work]:
         """Start the leased run, or go on from its save. `stop` must end it within a second."""
 
     @abstractmethod
     def result(self, job: JobRecord, reports: dict[int, str]) -> Model:
         """What the job has found so far, from the reports that its runs have saved."""
+
+    def read(self, job: JobRecord, store: Jobs) -> Model:
+        """The same from the store, with whatever else of the saves belongs in it."""
+        return self.result(job, store.reports(job.id))
 
     def check_found(self, job: JobRecord, reports: dict[int, str], catalogue: Catalogue) -> None:  # noqa: B027
         """Raise the cause, if a job that is done and has measured nothing must fail for that."""

@@ -11,6 +11,7 @@ from hardgraph.tasks.functions import search
 from hardgraph.tasks.request import Catalogue, SearchRequest
 from hardgraph.tasks.result import SearchResult
 from hardgraph.tasks.search import Search
+from hardgraph.tasks.studies import ANY_ROOM, Room
 from hardgraph.workers.jobs import BASELINE, JobRecord, Order
 from hardgraph.workers.kinds.kind import Kind, Work, progress_of
 from hardgraph.workers.leases import Lease, Saved, Snapshot
@@ -28,7 +29,9 @@ class SearchKind(Kind):
         return Order(cls.name, fields, about.name, about.unit, request.budget, request.runs)
 
     @contextmanager
-    def open(self, lease: Lease, catalogue: Catalogue, stop: Stop) -> Iterator[Work]:
+    def open(
+        self, lease: Lease, catalogue: Catalogue, stop: Stop, room: Room = ANY_ROOM
+    ) -> Iterator[Work]:
         search = Search.of(SearchRequest.model_validate(lease.request), catalogue)
         saved = None
         if lease.saved:

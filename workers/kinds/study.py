@@ -1,50 +1,83 @@
-"""Any study as a job. Its save is its latest result, and beside that its model, if it has one."""
+"""Any study as a job. Its save is its latest result, and beside that its model or its weights."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
+from math import inf
+from time import monotonic
 from typing import Any, cast
 
 from hardgraph.searching.report import Progress
 from hardgraph.target import Stop, never
 from hardgraph.tasks.request import Catalogue
-from hardgraph.tasks.studies import STUDIES
-from hardgraph.tasks.study import Study, StudyResult
-from hardgraph.workers.jobs import JobRecord, Order
+from hardgraph.tasks.studies import ANY_ROOM, STUDIES, Room
+from hardgraph.tasks.study import BaseStudy, StudyResult
+from hardgraph.workers.folders import check_space
+from hardgraph.workers.jobs import JobRecord, Jobs, Order
 from hardgraph.workers.kinds.kind import Kind, Work, progress_of
 from hardgraph.workers.leases import Lease, Saved, Snapshot
+
+_PAYBACK, _LONGEST_PAYBACK = 3, 5.0
+"""A turn goes on for three times as long as its first progress took, up to so many seconds."""
 
 
 class StudyKind(Kind):
     def __init__(self, name: str) -> None:
         self.name, self._entry = name, STUDIES[name]
 
-    def order(self, study: Study[Any, Any], model: bytes, **noted: str) -> Order:
+    def order(self, study: BaseStudy[Any, Any], model: bytes, **noted: str) -> Order:
         """It is stored with its first result, for which nothing is measured."""
         first: StudyResult = next(study.steps(never))
-        saved = Saved(first.model_dump_json(), model)
+        saved = _saved(first, model)
         return Order(self.name, first.request | noted, first.target, first.unit, 0, saved=saved)
 
     @contextmanager
-    def open(self, lease: Lease, catalogue: Catalogue, stop: Stop) -> Iterator[Work]:
+    def open(
+        self, lease: Lease, catalogue: Catalogue, stop: Stop, room: Room = ANY_ROOM
+    ) -> Iterator[Work]:
         assert lease.saved
-        entry, (report, model) = self._entry, lease.saved
-        saved = entry.result.model_validate_json(report)
-        study = entry.prepare(entry.request.model_validate(saved.request), catalogue, model)
+        began, paid = monotonic(), inf
+        entry, saved = self._entry, self._restored(lease.request, lease.saved)
+        model = lease.saved.state if entry.takes_model else b""
+        study = entry.prepare(entry.request.model_validate(saved.request), catalogue, model, room)
         steps = cast(Generator[StudyResult, None, None], study.steps(stop, saved))
         result = next(steps)
 
         def advance(_: float) -> bool:
-            nonlocal result
+            nonlocal result, paid
             result = next(steps, result)
+            further = result.evaluations > saved.evaluations or result.share_done > saved.share_done
+            if further and paid == inf:
+                paid = (now := monotonic()) + min(_PAYBACK * (now - began), _LONGEST_PAYBACK)
             return result.stop_reason is not None
 
         def snapshot() -> Snapshot:
+            if not result.stop_reason:
+                check_space(room.work)
             progress = Progress(**{name: getattr(result, name) for name in Progress.model_fields})
-            return Snapshot(progress, (), Saved(result.model_dump_json(), model))
+            # Handing over kills the trials in hand, so one longer than a slice would never end.
+            return Snapshot(progress, (), _saved(result, model), keep=monotonic() < paid)
 
         with closing(steps):
             yield Work(advance, snapshot)
 
     def result(self, job: JobRecord, reports: dict[int, str]) -> StudyResult:
-        result = self._entry.result.model_validate_json(reports[0])
+        return self._result(job, Saved(reports[0], b""))
+
+    def read(self, job: JobRecord, store: Jobs) -> StudyResult:
+        return self._result(job, store.saves(job.id)[0])
+
+    def _result(self, job: JobRecord, saved: Saved) -> StudyResult:
+        result = self._restored(job.request, saved)
         return result.model_copy(update={"stop_reason": progress_of(job).stop_reason})
+
+    def _restored(self, request: dict[str, Any], saved: Saved) -> StudyResult:
+        entry = self._entry
+        own = {name: one for name, one in request.items() if name in entry.request.model_fields}
+        changes = {"request": own, "weights": b"" if entry.takes_model else saved.state}
+        return entry.result.model_validate_json(saved.report).model_copy(update=changes)
+
+
+def _saved(result: StudyResult, model: bytes) -> Saved:
+    """The request may be megabytes, and the store has it already."""
+    report = result.model_copy(update={"request": {}}).model_dump_json()
+    return Saved(report, model or result.weights)

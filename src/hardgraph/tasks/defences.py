@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from hardgraph.branching.instances import FEWEST
@@ -50,8 +51,8 @@ class Tuning(Defence):
     doing = "tuning"
     space: Space
 
-    def __init__(self, request: HardenRequest, target: Target) -> None:
-        self._request, self._target = request, target
+    def __init__(self, request: HardenRequest, target: Target, width: int | None) -> None:
+        self._request, self._target, self._width = request, target, width
         tune = self.study([Graph(request.n).graph6], (), request.seed)
         if next(tune.steps(never)).unit != target.about.unit:
             raise InputError(
@@ -77,7 +78,7 @@ class Tuning(Defence):
             starts=tuple(one.configuration for one in rounds[1:]),
             seed=seed,
         )
-        return Tune.of(tuning, target=self._target)
+        return Tune.of(tuning, target=self._target, width=self._width)
 
     def outcome(self, result: TuneResult) -> Variant:
         return Variant(configuration=result.best or {})
@@ -104,12 +105,14 @@ class Training(Defence):
 
     doing = "training"
 
-    def __init__(self, request: HardenRequest, target: Target) -> None:
+    def __init__(
+        self, request: HardenRequest, target: Target, work: Path | None, width: int | None
+    ) -> None:
         if not isinstance(target, Scip):
             raise InputError(f"learn: only SCIP takes a branching rule, not {target.about.name}.")
         if request.space:
             raise InputError("space: it is for tuning, and a rule is learned in place of that.")
-        self._request, self._target = request, target
+        self._request, self._target, self._work, self._width = request, target, work, width
         self.start = Variant(configuration={}, rule=target.rule)
         Learn.of(self._lesson(seed=request.seed))
 
@@ -120,7 +123,9 @@ class Training(Defence):
             Program(name=f"graph {place}", graph6=graph, problem=self._target.problem)
             for place, graph in enumerate(graphs, 1)
         ]
-        return Learn.of(self._lesson(programs=programs, seed=seed))
+        return Learn.of(
+            self._lesson(programs=programs, seed=seed), work=self._work, width=self._width
+        )
 
     def outcome(self, result: LearnResult) -> Variant:
         return Variant(configuration={}, rule=result.rule)

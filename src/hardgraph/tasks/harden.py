@@ -1,7 +1,9 @@
 """Closing the loop: attack a solver, harden it on what was found, and attack it afresh."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from time import perf_counter
 from typing import Any, TypeAlias
 
@@ -44,10 +46,18 @@ _KEEP, _VARIETY = 8, 0.2
 _DRAWING, _DEFENDING, _ATTACKING = range(3)
 
 
+@dataclass(frozen=True)
 class Harden(Study[HardenRequest, HardenResult]):
+    work: Path | None = None
+    """A folder for the samples of learning. By default, a temporary one."""
+    width: int | None = None
+    """The most trials or solves at once."""
+
     @cached_property
     def defence(self) -> Defence:
-        return (Training if self.request.learn else Tuning)(self.request, self.target)
+        if self.request.learn:
+            return Training(self.request, self.target, self.work, self.width)
+        return Tuning(self.request, self.target, self.width)
 
     @property
     def _rounds(self) -> int:

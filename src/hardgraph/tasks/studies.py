@@ -1,27 +1,49 @@
 """The one table of the studies that run as jobs. Workers, routes and the client all follow it."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from hardgraph.model import Model
 from hardgraph.tasks.explain import Explain, ExplainRequest, ExplainResult
 from hardgraph.tasks.features import Features, FeaturesRequest, FeaturesResult
 from hardgraph.tasks.growth import Growth, GrowthRequest, GrowthResult
-from hardgraph.tasks.request import Catalogue, TargetRequest
+from hardgraph.tasks.harden import Harden, HardenRequest, HardenResult
+from hardgraph.tasks.learn import Learn, LearnRequest, LearnResult
+from hardgraph.tasks.request import Catalogue
 from hardgraph.tasks.sample import Sample, SampleRequest, SampleResult
 from hardgraph.tasks.shrink import Shrink, ShrinkRequest, ShrinkResult
-from hardgraph.tasks.study import Study, StudyResult
+from hardgraph.tasks.study import BaseStudy, StudyResult
+from hardgraph.tasks.tune import Tune, TuneRequest, TuneResult
+
+
+class Room(NamedTuple):
+    """What a job may use of its machine. A study takes those of these that it has fields for."""
+
+    work: Path | None = None
+    """A folder of its own, which may not exist yet."""
+    width: int | None = None
+    """How many processes may work at once."""
+
+
+ANY_ROOM = Room()
 
 
 class Entry(NamedTuple):
     route: str
-    study: type[Study[Any, Any]]
-    request: type[TargetRequest]
+    study: type[BaseStudy[Any, Any]]
+    request: type[Model]
     result: type[StudyResult]
     takes_model: bool = False
     """Whether it needs the network that a search has trained."""
 
-    def prepare(self, request: TargetRequest, known: Catalogue, model: bytes) -> Study[Any, Any]:
+    def prepare(
+        self, request: Model, known: Catalogue, model: bytes, room: Room = ANY_ROOM
+    ) -> BaseStudy[Any, Any]:
         extra: dict[str, Any] = {"model": model} if self.takes_model else {}
-        return self.study.of(request, known, **extra)
+        study = self.study.of(request, known, **extra)
+        taken = {name: one for name, one in room._asdict().items() if one and hasattr(study, name)}
+        return replace(study, **taken) if taken else study
 
 
 STUDIES = {
@@ -30,4 +52,7 @@ STUDIES = {
     "explain": Entry("/explanations", Explain, ExplainRequest, ExplainResult),
     "features": Entry("/features", Features, FeaturesRequest, FeaturesResult),
     "sample": Entry("/samples", Sample, SampleRequest, SampleResult, takes_model=True),
+    "tune": Entry("/tunings", Tune, TuneRequest, TuneResult),
+    "harden": Entry("/hardenings", Harden, HardenRequest, HardenResult),
+    "learn": Entry("/learnings", Learn, LearnRequest, LearnResult),
 }

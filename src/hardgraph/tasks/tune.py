@@ -34,7 +34,7 @@ from hardgraph.tuning.runners.irace import RunnerSubject, TargetRunner
 from hardgraph.tuning.runners.plain import CostFunction, FunctionSubject
 from hardgraph.tuning.runners.preflight import Preflight, broken
 from hardgraph.tuning.runners.scip import NO_SOLUTION, ScipOnPrograms, ScipSubject
-from hardgraph.tuning.runners.subject import Subject
+from hardgraph.tuning.runners.subject import SECONDS, Subject
 from hardgraph.tuning.space import Space
 from hardgraph.tuning.trial import Configuration, Runner, Score, Trial
 from hardgraph.tuning.tuner import Tuned, tuning
@@ -164,6 +164,16 @@ class Tune(Study[TuneRequest, TuneResult]):
     def _deterministic(self) -> bool:
         said = self.request.deterministic
         return self._subject.deterministic if said is None else said
+
+    @property
+    def timed(self) -> bool:
+        """Whether the cutoff is in seconds."""
+        return self.request.quality or self._subject.unit == SECONDS
+
+    @property
+    def cutoff(self) -> float | None:
+        """The request's, or else the solver's usual one."""
+        return self._subject.cutoff
 
     @cached_property
     def _starts(self) -> list[Configuration]:

@@ -68,7 +68,10 @@ class TuneRequest(TuneSettings, TargetRequest):
         target = super().find(catalogue)
         # A space would let a client choose the words of an operator's command.
         if target.about.name not in TARGETS:
-            raise InputError(f"algorithm: {target.about.name} can be tuned only by its operator.")
+            raise InputError(
+                f"algorithm: {target.about.name} can be tuned only by its operator, on the "
+                "command line."
+            )
         return target
 
     def settle(self, catalogue: Catalogue, own: Target | None = None) -> tuple[Self, Target]:

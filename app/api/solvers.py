@@ -1,0 +1,110 @@
+"""The routes that give what a tuning, a hardening or a learning has made."""
+
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Response
+
+from hardgraph.app.api.downloads import Table, file_reply
+from hardgraph.app.api.errors import documented
+from hardgraph.app.api.holdings import Remedy, solver_of
+from hardgraph.app.api.service import JobId, Service, Serving
+from hardgraph.mip.settings import ScipSettings
+from hardgraph.model import Model
+from hardgraph.pictures import hardening, learn_report, page, tuning
+from hardgraph.target import Target
+from hardgraph.tasks import targets_file
+from hardgraph.tasks.harden import HardenResult
+from hardgraph.tasks.learn import LearnResult
+from hardgraph.tasks.tune import TuneResult
+from hardgraph.tuning.runners.scip import settings_file
+from hardgraph.tuning.runners.subject import Graphless
+
+router = APIRouter(prefix="/jobs/{id}", tags=["results"], responses=documented(404))
+
+_ADJECTIVES: dict[type, str] = {
+    TuneResult: "tuned",
+    HardenResult: "hardened",
+    LearnResult: "learned",
+}
+_BULK: dict[str, Any] = {
+    **dict.fromkeys(["request", "underway", "found", "transfers", "crashes"], True),
+    "rounds": {"__all__": {"rule"}},
+    "trajectory": {"__all__": {"configuration"}},
+    "comparison": {"solves"},
+}
+
+
+class Overview(Model):
+    summary: list[str]
+    """In sentences, of which the first is the verdict."""
+    tables: list[Table]
+    files: list[str]
+    """Those of the solver that can be downloaded so far."""
+    result: dict[str, Any]
+    """Without its request, its rules, its graphs and its single solves."""
+
+
+@router.get("/overview")
+def get_overview(service: Serving, job_id: JobId) -> Overview:
+    """A tuning, a hardening or a learning, worded for people and small enough to poll."""
+    result = _remedy(service, job_id)
+    tables: list[page.Table]
+    match result:
+        case TuneResult():
+            summary = [*result.summary, *map(tuning.blame, tuning.notable_crashes(result))]
+            tables = [tuning.winner_table(result)]
+        case HardenResult():
+            summary, tables = result.summary, [hardening.rounds_table(result)]
+            tables += [hardening.parameters_table(result)] if result.rounds else []
+        case LearnResult():
+            summary, tables = learn_report.summary(result), list(learn_report.tables(result))
+    return Overview(
+        summary=summary,
+        tables=[Table.model_validate(table._asdict()) for table in tables if table.rows],
+        files=_names(solver_of(result)),
+        result=result.model_dump(mode="json", exclude=_BULK),
+    )
+
+
+def _names(solver: Target | None) -> list[str]:
+    files = {
+        "target.toml": solver and not isinstance(solver, Graphless),
+        "scip.set": isinstance(solver, ScipSettings),
+        "rule.safetensors": getattr(solver, "rule", None),
+    }
+    return [name for name, there in files.items() if there]
+
+
+def _remedy(service: Service, job_id: str) -> Remedy:
+    if not isinstance(result := service.result(job_id), Remedy):
+        raise HTTPException(404, f"Job {job_id} is not a tuning, a hardening or a learning.")
+    return result
+
+
+def _solver(service: Service, job_id: str, name: str) -> Any:
+    if name not in _names(solver := solver_of(_remedy(service, job_id))):
+        raise HTTPException(404, f"Job {job_id} has no {name}" + ("." if solver else " yet."))
+    return solver
+
+
+@router.get("/target.toml", response_class=Response)
+def get_target(service: Serving, job_id: JobId) -> Response:
+    """The tuned, hardened or learned solver, as a targets file."""
+    solver = _solver(service, job_id, "target.toml")
+    name = _ADJECTIVES[type(service.result(job_id))]
+    return file_reply(targets_file.table(name, solver), f"{job_id}.toml", "application/toml")
+
+
+@router.get("/scip.set", response_class=Response)
+def get_settings(service: Serving, job_id: JobId) -> Response:
+    """That solver's settings, as SCIP itself reads them."""
+    return file_reply(
+        settings_file(_solver(service, job_id, "scip.set")), f"{job_id}.set", "text/plain"
+    )
+
+
+@router.get("/rule.safetensors", response_class=Response)
+def get_rule(service: Serving, job_id: JobId) -> Response:
+    """That solver's branching rule, for `hardgraph.Rule.load` and `--rule`."""
+    rule = _solver(service, job_id, "rule.safetensors").rule
+    return file_reply(rule.data, f"{job_id}-rule.safetensors", "application/octet-stream")
