@@ -179,7 +179,7 @@ class Run:
 
     def measure(self, asks: Iterable[Ask]) -> Steps[None]:
         """Make, in one batch, those of these trials that are still needed."""
-        asks = list(asks)
+        asks = list(dict.fromkeys(asks))
         while asks := list(filter(self.needs, asks)):
             scores = yield from self._make(asks)
             for ask, score in zip(asks, scores, strict=False):

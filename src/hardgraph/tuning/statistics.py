@@ -42,7 +42,7 @@ def wilcoxon(differences: Floats) -> float:
     untied = differences.all() and len(np.unique(abs(differences))) == len(differences)
     if untied and len(differences) < 50:
         return float(stats.wilcoxon(differences, method="exact").pvalue)
-    return float(stats.wilcoxon(differences, method="asymptotic", correction=True).pvalue)
+    return float(stats.wilcoxon(differences, method="approx", correction=True).pvalue)
 
 
 def paired_t(differences: Floats) -> Floats:
@@ -63,7 +63,8 @@ def worse_by_ranks(costs: Floats, leader: int, alpha: float) -> NDArray[np.bool_
         beaten = signed > 0 and (differences.min() >= 0 or wilcoxon(differences) < alpha)
         return np.asarray((np.arange(2) != leader) & beaten)
     test = friedman(costs, alpha)
-    return (test.rank_sums - test.rank_sums[leader] > test.least_difference) & (test.p < alpha)
+    behind = test.rank_sums - test.rank_sums[leader]
+    return np.asarray((behind > test.least_difference) & (test.p < alpha))
 
 
 def worse_by_means(costs: Floats, leader: int, alpha: float) -> NDArray[np.bool_]:

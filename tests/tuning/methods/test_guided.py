@@ -29,9 +29,7 @@ def test_settled_points_are_those_of_their_configurations():
 
 def test_the_gradient_is_that_of_the_likelihood():
     rng, points = np.random.default_rng(0), Points(SPACE)
-    evidence = Evidence(
-        rng.normal(size=12), np.eye(12), rng.normal(size=24), np.arange(24) // 2, 9, 1
-    )
+    evidence = Evidence(rng.normal(size=12), np.eye(12), rng.normal(size=24), 9)
     model = Surrogate(points, points.settled(rng.random((12, 4))), evidence, [])
     weights, gradient = model.weights, model.gradient()
 

@@ -79,6 +79,7 @@ class Racing(Method):
         from hardgraph.tuning.statistics import worse_by_means, worse_by_ranks
 
         costs = np.array([run.row(one, slots) for one in field]).T
+        costs = np.ldexp(costs, -np.frexp(abs(costs).max())[1])  # Squares must not overflow.
         if run.cost == "variance":
             costs = (costs - costs.mean(axis=0)) ** 2
         test = worse_by_ranks if self.test == "friedman" else worse_by_means

@@ -22,8 +22,14 @@ _PAST_CAP = 1.5
 """A capped trial is taken to cost this many times its cap."""
 _REACH = 3
 """Poor effects are squeezed on a scale of this many times the best one's lead over the median."""
-_SPIKE = 3
-"""A spike lies this many deviations above its forecast, and costs at least twice as much."""
+
+
+class Trials(NamedTuple):
+    logs: Floats
+    owners: NDArray[np.intp]
+    """Each one's configuration."""
+    slots: NDArray[np.intp]
+    capped: NDArray[np.bool_]
 
 
 class Evidence(NamedTuple):
@@ -33,30 +39,12 @@ class Evidence(NamedTuple):
     """Their covariance, for noise of variance 1."""
     residuals: Floats
     """Of each trial."""
-    owners: NDArray[np.intp]
-    """Each trial's configuration."""
     freedom: int
     """The residuals' degrees of freedom."""
-    unit: float = 0
-    """An effect of 1 in log cost, where rare long trials count in full. Otherwise 0."""
-    squeezed: Floats | float = 0
-    """What was taken off each poor effect."""
-    capped: NDArray[np.bool_] | bool = False
-    """Which trials were."""
-
-    def spikes(self, forecasts: Floats) -> Floats:
-        """What each configuration's rare long trials add to its mean, which logs do not show."""
-        misses = self.unit * (
-            self.residuals + (self.effects + self.squeezed - forecasts)[self.owners]
-        )
-        deviation = 1.5 * np.sort(abs(misses))[len(misses) // 2]
-        # Among poor configurations, a miss is more likely the model's.
-        good = forecasts <= np.sort(forecasts)[2 * len(forecasts) // 3]
-        spiked = good[self.owners] & (misses > np.log(2)) & (misses > _SPIKE * deviation)
-        misses = np.where(spiked, misses.clip(max=6), 0)
-        if (seen := spiked & np.logical_not(self.capped)).any():
-            misses = np.where(spiked & self.capped, misses.clip(misses[seen].mean()), misses)
-        return np.bincount(self.owners, np.expm1(misses) - misses) / np.bincount(self.owners)
+    unit: float = 1
+    """An effect of 1, in log cost."""
+    trials: Trials | None = None
+    """Given if the cost is one that rare long trials raise."""
 
 
 def inverse(matrix: Floats) -> Floats:
@@ -96,15 +84,14 @@ def weigh(run: Run, numbers: list[int]) -> Evidence:
 
     kept, residuals = _squeeze(effects), values - centre - fitted
     spread = max(float(kept.std()), float(residuals.std()) / 10, 1e-12)
+    tailed = costs.min() > 0 and run.cost != "median"
     return Evidence(
         effects=(kept - kept.mean()) / spread,
         errors=errors,
         residuals=residuals / spread,
-        owners=owners,
         freedom=max(len(costs) - len(rows) - len(set(slots.tolist())) + 1, 0),
-        unit=spread if costs.min() > 0 and run.cost != "median" else 0,
-        squeezed=(effects - kept) / spread,
-        capped=capped,
+        unit=spread,
+        trials=Trials(values, owners, slots, capped) if tailed else None,
     )
 
 
@@ -114,7 +101,7 @@ def weigh_worst(worst: list[float]) -> Evidence:
     costs = costs.clip(max=costs[np.isfinite(costs)].max())
     kept = _squeeze(_scale(costs)[0](costs))
     effects = (kept - kept.mean()) / max(kept.std(), 1e-12)
-    return Evidence(effects, np.eye(count), np.zeros(count), np.arange(count), 0)
+    return Evidence(effects, np.eye(count), np.zeros(count), 0)
 
 
 def _squeeze(effects: Floats) -> Floats:

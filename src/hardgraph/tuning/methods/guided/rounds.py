@@ -22,6 +22,8 @@ _OPENING, _CLOSING = 0.12, 0.15
 """The budget's shares for configurations drawn blindly, and for the finalists alone."""
 _LEADERS = 0.25
 """Their share of a round."""
+_LANES = 3
+"""A round is spread over this many slots at least, lest the model learn one instance's taste."""
 _FINALISTS = 6
 _DARING = 4.0, 2.0
 """How many deviations of doubt count in a newcomer's favour, at the start and at the end."""
@@ -57,6 +59,11 @@ class Rounds:
         return min(max(round(float((run.trials / 90) ** 0.95)), 1), run.most_slots)
 
     @property
+    def _lanes(self) -> int:
+        """Into how many groups a round is split, each with its own slots."""
+        return max(min(_LANES, self._width // 4) // self._depth, 1)
+
+    @property
     def _width(self) -> int:
         run = self._run
         width = self._given_width or int(min(max(1.1 * (run.trials + run.left) ** 0.5, 4), 16))
@@ -80,9 +87,10 @@ class Rounds:
     def _open(self) -> Steps[None]:
         """Try the starts, some configurations near them, and more at random."""
         run, points = self._run, self._points
-        self._front, new = 1, run.starts()
-        if run.capping:  # Their costs set the others' caps.
-            yield from run.measure(self._entries(new))
+        self._front, new = self._lanes, run.starts()
+        # The first one ties the lanes together, and its costs set the others' caps.
+        yield from run.measure(Ask(one, slot) for one in new[:1] for slot in self._entry_slots())
+        self._entries(new)
         count = max(int(_OPENING * run.left), min(self._width, run.left // 2))
         count = min(count, _MEMORY // 2)
         if new:
@@ -108,8 +116,12 @@ class Rounds:
         run.crown(plan.best)
         entries = self._entries(list(filter(None, map(run.fresh, plan.newcomers))))
         each = max((self._width * depth - len(entries)) // max(len(plan.leaders), 1), depth)
-        missing = [[Ask(one, slot) for slot in self._missing(one, each)] for one in plan.leaders]
-        self._front += each
+        lanes = self._lanes if entries else 1
+        missing = [
+            [Ask(one, slot) for slot in self._missing(one, each, place % lanes * each)]
+            for place, one in enumerate(plan.leaders)
+        ]
+        self._front += each * min(lanes, len(plan.leaders) or 1)
         # Slot by slot, so that the end of the budget treats the leaders alike.
         return [*filter(None, chain.from_iterable(zip_longest(*missing))), *entries]
 
@@ -122,15 +134,18 @@ class Rounds:
             caps[slot] = self._slack * median(lowest or [inf]) or inf
         for number in numbers:
             self._field[number] = self._points.of(run.scenario.configurations[number])
-        return [Ask(one, slot, caps[slot]) for one in numbers for slot in slots]
+        lanes = self._lanes
+        return [
+            Ask(one, slot, caps[slot]) for one in numbers for slot in slots[one % lanes :: lanes]
+        ]
 
     def _entry_slots(self) -> list[int]:
-        last = range(max(self._front - self._depth, 0), self._front)
+        last = range(max(self._front - self._depth * self._lanes, 0), self._front)
         return [slot % self._run.most_slots for slot in last]
 
-    def _missing(self, number: int, count: int) -> list[int]:
-        """The next slots for a leader."""
-        run, start = self._run, self._front % self._run.most_slots
+    def _missing(self, number: int, count: int, skip: int = 0) -> list[int]:
+        """The next slots for a leader, from `skip` past the front."""
+        run, start = self._run, (self._front + skip) % self._run.most_slots
         order = chain(range(start, run.most_slots), range(start))
         return list(islice((slot for slot in order if run.needs(Ask(number, slot))), count))
 

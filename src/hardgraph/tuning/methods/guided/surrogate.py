@@ -10,6 +10,7 @@ import numpy as np
 
 from hardgraph.tuning.methods.guided.evidence import Evidence, inverse
 from hardgraph.tuning.methods.guided.points import Floats, Points
+from hardgraph.tuning.methods.guided.spikes import Spikes
 
 _DOUBT = 1.5
 """The deviation of each weight's log before any trial."""
@@ -30,16 +31,19 @@ class Surrogate:
     ) -> None:
         """Fit to the known points' evidence, going on from the last model's `fit`, if any."""
         self._points, self._features, self._evidence = points, points.features(known), evidence
-        weights, step = np.array(
-            last or [_first_weights(points.size), [_STRIDE] * (points.size + 4)]
-        )
+        first = _first_weights(points.size)
+        weights, step = np.array(last) if last else (first, np.full(len(first), _STRIDE))
         self._fit(weights)
         for _ in range(1 if last else 3):
             step = self._step(step)
             self._fit((self.weights + step).clip(-12, 5))
         self.fit: list[list[float]] = np.round([self.weights, step], 2).tolist()
         self._usual = self._prior @ self._pulls
-        self._spikes = self._precision @ evidence.spikes(self._usual - self._own * self._pulls)
+        self._spikes = evidence.trials and Spikes(
+            evidence.trials,
+            evidence.unit * (self._usual - self._own * self._pulls),
+            1 - self._matern,
+        )
         self._anchor = int(self._usual.argmin())
         self._at_anchor = self._prior[self._anchor].copy()
         self._at_anchor[self._anchor] -= self._own
@@ -50,7 +54,7 @@ class Surrogate:
         self._scales = np.sqrt(self.relevance)[self._points.owners]
         self._known = self._features * self._scales
         self._curves, self._matern, self._slope = self._kernels(self._known, self._known)
-        self._prior = self._curved * self._curves + self._smooth * self._matern + 1
+        self._prior = self._covariance(self._curves, self._matern)
         self._prior.flat[:: len(self._prior) + 1] += self._own
         self._precision = inverse(self._prior + self.noise * self._evidence.errors)
         self._pulls = self._precision @ self._evidence.effects
@@ -67,9 +71,8 @@ class Surrogate:
         slope = (1 + distances) * fall
         return products + bends, slope + squares * fall / 3, slope
 
-    def _covariance(self, these: Floats, those: Floats) -> Floats:
-        curves, matern, _ = self._kernels(these, those)
-        return self._curved * curves + self._smooth * matern + 1
+    def _covariance(self, curves: Floats, matern: Floats) -> Floats:
+        return np.asarray(self._curved * curves + self._smooth * matern + 1)
 
     def gradient(self) -> Floats:
         """Of the log of the evidence's likelihood, in the weights."""
@@ -95,15 +98,16 @@ class Surrogate:
         stride = np.where(gradient * last < 0, abs(last) / 2, 1.5 * abs(last)) + 0.15
         return np.asarray(stride.clip(max=_STRIDE) * gradient / np.sqrt(gradient**2 + 0.5))
 
-    def _tails(self, cross: Floats) -> Floats:
-        """What spikes like their neighbours' would add to the effects of some points."""
-        return np.asarray(np.log1p((cross @ self._spikes).clip(0)) / (self._evidence.unit or 1))
+    def _tails(self, matern: Floats) -> Floats | float:
+        """What spikes add to the effects of points that are this like the known ones."""
+        return self._spikes.added(1 - matern) / self._evidence.unit if self._spikes else 0
 
     def of_known(self) -> tuple[Floats, Floats]:
         """The known points' means, and the deviations of their differences from the best few."""
+        trials = self._evidence.trials
         # A configuration's effect takes in its own spikes, as its trials grow in number.
-        trust = _RARE / (_RARE + np.bincount(self._evidence.owners))
-        means = self._usual + self._tails(self._prior) * trust
+        trust = _RARE / (_RARE + np.bincount(trials.owners)) if trials else 0
+        means = self._usual + self._tails(self._matern) * trust
         top = means.argsort(kind="stable")[:5]
         shared = self._prior[top].mean(axis=0)
         variance = self._prior.diagonal() - 2 * shared + shared[top].mean()
@@ -112,10 +116,11 @@ class Surrogate:
     def forecast(self, points: Floats) -> tuple[Floats, Floats]:
         """New points' means, and the deviations of their differences from the best known one."""
         new = self._points.features(points) * self._scales
-        cross = self._covariance(new, self._known)
+        curves, matern, _ = self._kernels(new, self._known)
+        cross = self._covariance(curves, matern)
         variance = self._curved * (new**2).sum(axis=1) + self._smooth + 1
         variance += self._at_anchor[self._anchor] - 2 * cross[:, self._anchor]
-        return cross @ self._pulls + self._tails(cross), self._deviation(
+        return cross @ self._pulls + self._tails(matern), self._deviation(
             variance, cross - self._at_anchor
         )
 
@@ -125,10 +130,13 @@ class Surrogate:
     def covariance(self, points: Floats) -> Floats:
         """Of new points' differences from the best known one."""
         new = self._points.features(points) * self._scales
-        cross = self._covariance(new, self._known)
+        cross = self._covariance(*self._kernels(new, self._known)[:2])
         shared = cross[:, self._anchor]
         among = (
-            self._covariance(new, new) + self._at_anchor[self._anchor] - shared - shared[:, None]
+            self._covariance(*self._kernels(new, new)[:2])
+            + self._at_anchor[self._anchor]
+            - shared
+            - shared[:, None]
         )
         cross = cross - self._at_anchor
         return np.asarray(among - cross @ self._precision @ cross.T)

@@ -26,6 +26,10 @@ class WorstCase(Rounds):
         return len(self._critical)
 
     @property
+    def _lanes(self) -> int:
+        return 1
+
+    @property
     def _width(self) -> int:
         return ceil(super()._width / 2)
 
@@ -41,7 +45,7 @@ class WorstCase(Rounds):
     def _entry_slots(self) -> list[int]:
         return self._critical
 
-    def _missing(self, number: int, count: int) -> list[int]:
+    def _missing(self, number: int, count: int, skip: int = 0) -> list[int]:
         order = dict.fromkeys([*self._critical, *range(self._span)])
         missing = (slot for slot in order if self._run.needs(Ask(number, slot)))
         return list(islice(missing, max(count, 2 * len(self._run.charges[number]))))
