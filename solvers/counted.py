@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias, get_args
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from hardgraph.graph import Graph
 from hardgraph.target import About, Answer, Evaluator, Measurement, Outcome, Price, Stop, Target
@@ -162,8 +162,6 @@ class FMC(Counted):
     summary = "Fast Max-Cliquer, which prunes by degree and by the number of candidates."
     module = "fmc"
 
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
-
     measured: Literal["count", "time"] = Field("count", alias="measure")
     """What hardness is: the recursive calls, or the CPU time of making every one of them."""
 
@@ -195,8 +193,6 @@ class MaximalCliques(Counted):
     name = "maximal-cliques/bron-kerbosch"
     summary = "Lists every maximal clique by Bron-Kerbosch with Tomita's pivot."
     module = "maximal_cliques"
-
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
 
     measured: Literal["delay", "amortised"] = Field("delay", alias="measure")
     """What hardness is: the most calls from one output to the next, or the calls per output."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import ClassVar, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from hardgraph.branching.rule import Rule
 from hardgraph.external.process import Process
@@ -24,8 +24,6 @@ class Scip(ScipSettings, Library):
     problem: ClassVar[str]
     summary: ClassVar[str]
     max_vertices: ClassVar[int] = 512
-
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
 
     measured: Literal["lp-iterations", "nodes", "time"] = Field("lp-iterations", alias="measure")
     """What hardness is. LP iterations repeat exactly, and follow CPU time closer than nodes do."""

@@ -15,8 +15,8 @@ from hardgraph.tasks.explain import ExplainResult
 from hardgraph.tasks.features import FeaturesResult
 from hardgraph.tasks.learn import LearnResult
 from hardgraph.tasks.result import SearchResult
-from hardgraph.tasks.search import UNTRAINED
 from hardgraph.tasks.study import StudyResult
+from hardgraph.tasks.trained import UNTRAINED
 
 router = APIRouter(prefix="/jobs/{id}", tags=["results"], responses=documented(404))
 

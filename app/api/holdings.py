@@ -15,8 +15,9 @@ from hardgraph.tasks.learn import LearnResult
 from hardgraph.tasks.request import SearchRequest, TargetRequest, configured
 from hardgraph.tasks.result import SearchResult
 from hardgraph.tasks.sample import SampleResult
-from hardgraph.tasks.search import Search, model_from_state
+from hardgraph.tasks.search import Search
 from hardgraph.tasks.shrink import ShrinkResult
+from hardgraph.tasks.trained import model_from_state
 from hardgraph.tasks.tune import TuneResult
 from hardgraph.workers.jobs import JobRecord
 from hardgraph.workers.kinds.search import SearchKind

@@ -65,7 +65,7 @@ def prepare(rule: Rule) -> Start:
     import torch
     from pyscipopt import SCIP_RESULT
 
-    from hardgraph.branching.tensors import repeatable
+    from hardgraph.tensors import repeatable
 
     with repeatable(), torch.random.fork_rng([]):
         network = _network((), rule.settings["variant"]).eval()

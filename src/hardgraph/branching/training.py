@@ -14,8 +14,8 @@ from hardgraph.branching.experts import best_of
 from hardgraph.branching.learner import Learner
 from hardgraph.branching.lessons import Epoch, Tally, TrainSettings, TrainState
 from hardgraph.branching.samples import SCORES, Arrays, Samples
-from hardgraph.branching.tensors import repeatable
 from hardgraph.errors import InputError
+from hardgraph.tensors import repeatable
 
 _EXAMPLES = 256
 _BATCH = 64

@@ -7,9 +7,9 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from hardgraph.errors import InputError
 from hardgraph.external.lanes import Lane, Pool, repeating
@@ -29,9 +29,6 @@ _SHOWN_LINES = 40
 class External(Target):
     """A user's solver, which may hang, crash or eat memory."""
 
-    # Users write `measure`, which as an attribute would hide `Target.measure`.
-    model_config = ConfigDict(serialize_by_alias=True, validate_by_name=True)
-
     name: Name
     """What to call the algorithm. By default, the name of the program or the function."""
     problem: Name = "custom"
@@ -46,8 +43,6 @@ class External(Target):
     """The most graphs to run at once when runs are slow. By default one for each core, up to 8."""
     directory: Path | None = None
     """Where it runs, and where relative paths start. By default the current folder."""
-
-    _until_limit: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -89,12 +84,6 @@ class External(Target):
         with ExitStack() as resources:
             width = self.parallel or default_width()
             yield Pool(open_lane, width, stop, resources, self._until_limit).evaluate
-
-    def until_limit(self) -> Self:
-        """A copy whose evaluator ends a batch at the first graph that hits a limit."""
-        copy = self.model_copy()
-        copy._until_limit = True
-        return copy
 
     def failure(self, ended: Ended, reached: int | float = 0) -> Measurement:
         """The finding in a run that ended badly, with the hardness that it had `reached`."""

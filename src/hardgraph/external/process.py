@@ -326,9 +326,18 @@ def _spawn_guard(arguments: list[str], fds: list[int]) -> int:
 
 def _fork_guard(main: Callable[[], None], fds: list[int], memory: int, far: socket.socket) -> int:
     search = os.getpid()
-    if pid := os.fork():
+    # Python drops an exception that is raised in its fork hooks, so Ctrl-C has to wait for them.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    pid = -1
+    try:
+        pid = os.fork()
+    finally:
+        if pid:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    if pid:
         return pid
     try:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         far.close()
         guard.serve_function(main, fds, search, memory)
     finally:

@@ -176,4 +176,6 @@ def quote(*fields: str) -> str:
 
 def printable(text: str) -> str:
     """Text with its control characters spelled out, so that no terminal or parser obeys them."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

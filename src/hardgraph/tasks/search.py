@@ -17,12 +17,9 @@ from hardgraph.solvers.problems import PROBLEMS
 from hardgraph.target import Stop, Target
 from hardgraph.tasks.request import Catalogue, SearchRequest
 from hardgraph.tasks.result import SearchResult
-from hardgraph.tasks.trained import UNTRAINED, model_from_state
 
 if TYPE_CHECKING:
     from hardgraph.searching.run import Run
-
-__all__ = ["UNTRAINED", "Search", "check_answer", "model_from_state", "reference_of"]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """The network that turns noise into a chance for each edge."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import pairwise
 from typing import Self
 
@@ -16,23 +14,11 @@ from hardgraph.errors import InputError
 from hardgraph.graph import Graph, Rows
 from hardgraph.searching.matrices import pack, unpack
 from hardgraph.searching.strategy import State
+from hardgraph.tensors import repeatable
 
 NOISE = 10
 MAX_LAST_LAYER = 2**20
 """The last hidden layer narrows to keep within so many weights, and so the state stays small."""
-
-
-@contextmanager
-def repeatable() -> Iterator[None]:
-    """One thread gives the same sums on any machine's cores, and cannot hang after a fork."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)  # Adam's averages decay to denormals, which are very slow.
-    try:
-        yield
-    finally:
-        torch.set_flush_denormal(False)
-        torch.set_num_threads(threads)
 
 
 class Network:
