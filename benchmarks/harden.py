@@ -42,15 +42,14 @@ def row(case: str, seed: int) -> list[object]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=FIRST_SEED, help="the first seed")
-    parser.add_argument("--seeds", type=int, default=5, help="how many; SCIP gets at most 3")
+    parser.add_argument("--seeds", type=int, default=3, help="how many for each case")
     parser.add_argument("--case", choices=CASES, action="append", help="by default, all")
     options = parser.parse_args()
     print("Colouring is in recursive calls, and SCIP in CPU seconds.\n")
     worst = "Worst case, first", "Each hardened solver", "Kept", "Audit", "Factor"
     print_header("Case", "Seed", *worst, "Ordinary mean")
     for case in options.case or CASES:
-        count = min(options.seeds, 3) if case == "scip" else options.seeds
-        for seed in range(options.seed, options.seed + count):
+        for seed in range(options.seed, options.seed + options.seeds):
             print_row(row(case, seed))
 
 
