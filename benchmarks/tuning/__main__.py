@@ -15,16 +15,19 @@ from statistics import fmean, median
 from scipy import stats
 
 from benchmarks.common import FIRST_SEED, figure, print_header, print_row
+from benchmarks.tuning.landscapes import LANDSCAPES
 from benchmarks.tuning.peers import PEERS, run_peer
-from benchmarks.tuning.scenarios import SCENARIOS, Scenario
+from benchmarks.tuning.scenarios import MAIN, Scenario
 from hardgraph.tuning.methods import DEFAULT, METHODS
 from hardgraph.tuning.settings import TuneSettings
 from hardgraph.tuning.trial import Configuration
 from hardgraph.tuning.tuner import tuning
 
+SCENARIOS = MAIN | LANDSCAPES
+
 
 def run_ours(
-    method: object, scenario: Scenario, budget: int, seed: int, **more: object
+    method: object, scenario: Scenario, budget: int, seed: int
 ) -> tuple[Configuration, float, float]:
     """The winner, the CPU seconds of the tuner's own work, and the cost of its trials."""
     solving = 0.0
@@ -37,7 +40,7 @@ def run_ours(
             solving += time.process_time() - start
             yield place, score
 
-    settings = TuneSettings(method=method, budget=budget, cutoff=scenario.cutoff, seed=seed, **more)
+    settings = TuneSettings(method=method, budget=budget, cutoff=scenario.cutoff, seed=seed)
     traits = {"cappable": scenario.cappable, "deterministic": scenario.deterministic}
     start = time.process_time()
     *_, tuned = tuning(settings, scenario.space, scenario.training, runner, **traits)
@@ -92,10 +95,11 @@ def main() -> None:
     )
     parser.add_argument("--budget", type=int, default=300)
     parser.add_argument("--seeds", type=int, default=10)
-    parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=list(SCENARIOS))
+    parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=list(MAIN))
     parser.add_argument("--tuners", nargs="+", default=["untuned", *METHODS, *PEERS])
     parser.add_argument("--peers", default="python3", metavar="PYTHON")
     parser.add_argument("--results", type=Path, default=Path("tuning-results.jsonl"))
+    parser.add_argument("--report", action="store_true", help="only show what has been measured")
     options = parser.parse_args()
 
     entries = [(tuner, 0 if tuner == "untuned" else options.budget) for tuner in options.tuners]
@@ -110,12 +114,12 @@ def main() -> None:
         rows = {entry: [] for entry in entries}
         for seed in range(FIRST_SEED, FIRST_SEED + options.seeds):
             for entry in entries:
-                if (key := (name, *entry, seed)) not in known:
+                if (key := (name, *entry, seed)) not in known and not options.report:
                     known[key] = {"key": key, **measure(*key, options.peers)}
                     with options.results.open("a") as results:
                         print(json.dumps(known[key]), file=results)
-                rows[entry].append(known[key])
-        print_scenario(name, rows)
+                rows[entry] += [known[key]] if key in known else []
+        print_scenario(name, {entry: each for entry, each in rows.items() if each})
 
 
 if __name__ == "__main__":

@@ -143,4 +143,4 @@ class Annealer(Scenario):
         return math.exp(size + loss + luck.gauss(0, 0.2))
 
 
-SCENARIOS = {"synthetic": Annealer, "colouring": Colouring, "scip": Scip}
+MAIN = {"synthetic": Annealer, "colouring": Colouring, "scip": Scip}

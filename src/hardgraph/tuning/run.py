@@ -1,18 +1,17 @@
 """One run of a method: its scores, its budget, and its order of instances."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from hardgraph.target import Outcome
-from hardgraph.tuning.costs import CAPPABLE, Cost, charge, summarise
+from hardgraph.tuning.costs import CAPPABLE, charge, summarise
 from hardgraph.tuning.crashes import Crash, Reduction, covers
-from hardgraph.tuning.journal import Recorder
-from hardgraph.tuning.space import Space
+from hardgraph.tuning.scenario import Scenario
 from hardgraph.tuning.trial import Configuration, Score, Steps, Trial
 
 _DRAWS = 50
@@ -34,38 +33,6 @@ class Ask(NamedTuple):
     slot: int
     """A place in the run's order of instances and seeds, which all its configurations share."""
     cap: float | None = None
-
-
-@dataclass
-class Scenario:
-    """What the runs of one tuning share."""
-
-    space: Space
-    instances: int
-    cost: Cost
-    cutoff: float | None
-    """None unless it is in the cost's unit."""
-    cappable: bool
-    deterministic: bool
-    recorder: Recorder
-    starts: list[int] = field(default_factory=list)
-    configurations: dict[int, Configuration] = field(default_factory=dict)
-    numbers: dict[object, int] = field(default_factory=dict)
-    dead: set[int] = field(default_factory=set)
-    """Those that crashed or are forbidden."""
-    crashes: list[Crash] = field(default_factory=list)
-
-    def enter(self, configuration: Configuration) -> int:
-        """The configuration's number."""
-        number = self.numbers.setdefault(self.space.key(configuration), len(self.numbers) + 1)
-        self.configurations.setdefault(number, configuration)
-        return number
-
-    def allows(self, configuration: Configuration) -> bool:
-        return self.space.allows(configuration) and not self.forbids(configuration)
-
-    def forbids(self, configuration: Configuration) -> bool:
-        return any(covers(one.forbidden, configuration) for one in self.crashes if one.forbidden)
 
 
 class Run:
@@ -275,27 +242,25 @@ class Run:
         scenario, slot = self.scenario, ask.slot
         known = [*scenario.starts[:1], *self._survivors.get(slot, [])[:1], *self.crowned[-1:]]
         drawn = (scenario.enter(self.space.sample(self._witnesses)) for _ in range(4))
-        for numbers in (known, drawn):
-            for number in numbers:
-                configuration = scenario.configurations[number]
-                if not (
-                    scenario.forbids(configuration)
-                    or (yield from self._crashes(slot, configuration))
-                ):
-                    return number
+        for number in chain(known, drawn):
+            tried = scenario.configurations[number]
+            if not (scenario.forbids(tried) or (yield from self._crashes(slot, tried))):
+                return number
         instance = self.slot(slot)[0]
         others = (one for one in range(scenario.instances) if self.slot(one)[0] != instance)
-        if (other := next(others, None)) is None or any(
-            self.slot(one)[0] == instance for one in self._survivors
-        ):
+        other = next(others, None)
+        if other is None or any(self.slot(one)[0] == instance for one in self._survivors):
             return None
         if not (yield from self._crashes(other, scenario.configurations[ask.number])):
-            for number, charges in self.charges.items():
-                for one in [one for one in charges if self.slot(one)[0] == instance]:
-                    del charges[one]
-                    if inf not in charges.values() and not scenario.forbids(
-                        scenario.configurations[number]
-                    ):
-                        scenario.dead.discard(number)
-            self.set_aside.add(instance)
+            self._put_aside(instance)
         return None
+
+    def _put_aside(self, instance: int) -> None:
+        """Give its slots to other instances, and pardon those that crashed only there."""
+        scenario = self.scenario
+        for number, charges in self.charges.items():
+            lost = [charges.pop(slot) for slot in list(charges) if self.slot(slot)[0] == instance]
+            pardoned = inf in lost and inf not in charges.values()
+            if pardoned and not scenario.forbids(scenario.configurations[number]):
+                scenario.dead.discard(number)
+        self.set_aside.add(instance)

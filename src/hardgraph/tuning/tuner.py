@@ -10,7 +10,8 @@ from hardgraph.model import Model
 from hardgraph.target import Outcome
 from hardgraph.tuning.crashes import Crash
 from hardgraph.tuning.journal import Journal, Recorder
-from hardgraph.tuning.run import Ask, Run, Scenario, Spent
+from hardgraph.tuning.run import Ask, Run, Spent
+from hardgraph.tuning.scenario import Scenario
 from hardgraph.tuning.settings import TuneSettings
 from hardgraph.tuning.space import Space
 from hardgraph.tuning.trial import Configuration, Runner, Score, Steps, Trial

@@ -56,7 +56,7 @@ class Rounds:
     def _depth(self) -> int:
         """How many trials each gets in a round. It grows, as the differences left get finer."""
         run = self._run
-        return min(max(round(float((run.trials / 90) ** 0.95)), 1), run.most_slots)
+        return min(max(round(float((run.trials / 90) ** 0.65)), 1), run.most_slots)
 
     @property
     def _lanes(self) -> int:
@@ -91,6 +91,8 @@ class Rounds:
         # The first one ties the lanes together, and its costs set the others' caps.
         yield from run.measure(Ask(one, slot) for one in new[:1] for slot in self._entry_slots())
         self._entries(new)
+        for start in new[:1]:
+            run.crown(start)
         count = max(int(_OPENING * run.left), min(self._width, run.left // 2))
         count = min(count, _MEMORY // 2)
         if new:
