@@ -29,7 +29,7 @@ def received(kind: type[Asked], sent: Any) -> Asked:
         raise InputError(f"The body's Content-Type must be application/json. {hint}")
     if not isinstance(sent, dict):
         raise InputError("body: Expected a JSON object.")
-    values = list(islice(_values(sent), MAX_VALUES + 1))
+    values = list(islice(values_in(sent), MAX_VALUES + 1))
     if len(values) > MAX_VALUES:
         raise InputError(f"body: It may hold up to {MAX_VALUES:,} values.")
     for field, key, value in values:
@@ -68,7 +68,7 @@ def refuse_booleans(sent: Any, taken: Any, *path: str) -> None:
                 refuse_booleans(one, item, *path, str(place))
 
 
-def _values(body: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
+def values_in(body: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
     """Each value at any depth, with the field that holds it and its own key."""
     for field, outer in body.items():
         waiting = [(field, outer)]

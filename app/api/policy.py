@@ -8,6 +8,7 @@ from itertools import pairwise
 from math import ceil
 from typing import Any
 
+from hardgraph.app.api.bodies import values_in
 from hardgraph.app.settings import ServiceSettings
 from hardgraph.branching.families import SIZES
 from hardgraph.branching.sizing import SizeClass
@@ -31,6 +32,8 @@ MAX_GRAPHS = 10_000
 MAX_FORBIDDEN = 200
 MAX_CONDITIONS = 20_000
 """Characters in all a space's conditions, each of which is tried at every draw."""
+MAX_HELD = 2_000_000
+"""Characters of graph6 that a job holds parsed, which takes over a hundred times the memory."""
 _CALIBRATING = 5
 """Calibration lets a solve take this many times the mean that is wanted."""
 _INSTANCE_BYTES = 150
@@ -106,6 +109,16 @@ def _admit_study(study: BaseStudy[Any, Any], settings: ServiceSettings) -> None:
                 _limit(field, ceil(cutoff or 0), settings.max_cutoff_seconds, " seconds")
     if isinstance(study, Learn):
         _admit_families(study.request, settings)
+
+
+def admit_held(fields: Any) -> None:
+    """Refuse more graphs than a tuning or a learning can hold, before any of them is parsed."""
+    held = 0
+    for field, key, value in values_in(fields) if isinstance(fields, dict) else ():
+        if isinstance(value, str) and (
+            key == "graph6" or field in ("job", "graphs", "test_graphs")
+        ):
+            _limit(field, held := held + len(value), MAX_HELD, " characters of graphs")
 
 
 def admit_space(space: Space, target: Target) -> None:

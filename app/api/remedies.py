@@ -4,7 +4,7 @@ from typing import Any
 
 from hardgraph.app.api.bodies import validated
 from hardgraph.app.api.holdings import graphs_of, problem_of, target_of
-from hardgraph.app.api.policy import admit_space
+from hardgraph.app.api.policy import admit_held, admit_space
 from hardgraph.app.api.service import Service
 from hardgraph.errors import InputError
 from hardgraph.formats.encoding import PROBLEMS
@@ -77,6 +77,7 @@ def _instances(service: Service, job: JobRecord) -> Fields:
 def _graphs(service: Service, job: JobRecord) -> list[str]:
     if not (graphs := graphs_of(job, service.result(job.id))):
         raise InputError("job: The job has no graphs so far.")
+    admit_held({"job": graphs})
     return graphs
 
 

@@ -69,7 +69,8 @@ def get_overview(service: Serving, job_id: JobId) -> Overview:
 def _names(solver: Target | None) -> list[str]:
     files = {
         "target.toml": solver and not isinstance(solver, Graphless),
-        "scip.set": isinstance(solver, ScipSettings),
+        "scip.set": isinstance(solver, ScipSettings)
+        and solver.model_fields_set & {*solver.tunable},
         "rule.safetensors": getattr(solver, "rule", None),
     }
     return [name for name, there in files.items() if there]

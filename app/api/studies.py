@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, create_model, model_validator
 from hardgraph.app.api.bodies import AS_SENT, received, validated
 from hardgraph.app.api.errors import documented
 from hardgraph.app.api.holdings import graphs_of, model_of, target_of
-from hardgraph.app.api.policy import admit
+from hardgraph.app.api.policy import admit, admit_held
 from hardgraph.app.api.programs import check_programs
 from hardgraph.app.api.remedies import COMPLETERS
 from hardgraph.app.api.service import Service, Serving, view_of
@@ -140,6 +140,8 @@ def _add_route(name: str, entry: Entry) -> None:
     kind, body = StudyKind(name), _body(name, entry)
 
     def study(service: Serving, sent: Any, response: Response, key: Key = None) -> Job:
+        if name in COMPLETERS:
+            admit_held(sent)
         order = partial(_order, service, kind, received(body, sent), sent)
         return view_of(submit(service, name, order, key, sent, response))
 

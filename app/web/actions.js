@@ -29,14 +29,26 @@ function askFor(verb, about, schemas, first, values, send) {
   ask(verb, about, children, () => send({ ...simple.read(), ...rest.read() }));
 }
 
+export async function start(route, fields) {
+  location.hash = pathOf((await post(route, fields)).id);
+}
+
 /** A button that starts a study of a job. `choice` gives the rank or the crash to take, if one. */
-export function studyButton(kind, id, choice = () => ({})) {
-  const { route, verb, first } = KINDS[kind];
-  const send = async (fields) => {
-    location.hash = pathOf((await post(route, { job: id, ...choice(), ...fields })).id);
-  };
-  const schemas = without(fieldsOf(route), FROM_THE_JOB);
-  return button(verb, () => askFor(verb, aboutRoute(route), schemas, first, {}, send));
+export function studyButton(kind, id, choice = () => ({}), values = {}) {
+  const { route, verb, first, hidden = [] } = KINDS[kind];
+  const send = (fields) => start(route, { job: id, ...choice(), ...fields });
+  const schemas = without(fieldsOf(route), [...FROM_THE_JOB, ...hidden]);
+  return button(verb, () => askFor(verb, aboutRoute(route), schemas, first, values, send));
+}
+
+/** A button that starts a search of the solver that a job has made. */
+export function attackButton(id, values) {
+  const about = "A new search for the graphs that are hardest for this job's solver.";
+  const taken = FROM_THE_JOB.filter((name) => name !== "objective");
+  const schemas = without(fieldsOf("/searches"), taken);
+  const send = (fields) => start("/searches", { job: id, ...fields });
+  const open = () => askFor("Attack", about, schemas, ["n", "budget"], values, send);
+  return button("Attack", open, { class: "primary" });
 }
 
 function askToContinue(job) {

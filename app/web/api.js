@@ -46,6 +46,8 @@ export function post(path, body = {}, signal) {
   return call(path, { method: "POST", headers, body: stringify(body), signal }).then(read);
 }
 
+export const upload = (path, file) => call(path, { method: "POST", body: file }).then(read);
+
 export const remove = (path) => call(path, { method: "DELETE" });
 
 export async function download(path) {

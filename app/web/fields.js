@@ -3,6 +3,7 @@
 
 import { fill, h } from "./dom.js";
 import { resolved, variants } from "./schema.js";
+import { loaded, UPLOADS } from "./uploads.js";
 import { inFull, labelled } from "./words.js";
 
 let made = 0;
@@ -45,10 +46,12 @@ export function group(schemas, within = "", values = {}) {
 }
 
 function control(path, schema, value) {
+  if (path in UPLOADS) return picker(path, UPLOADS[path]);
   const named = variants(schema.items ?? schema).filter((one) => one.properties?.name?.const);
   if (named.length) return choice(path, schema, named);
   if (schema.properties) return nested(path, schema);
-  if (schema.enum) return menu(path, schema);
+  const listed = variants(schema).find((one) => one.enum);
+  if (listed) return menu(path, schema, listed.enum);
   return schema.type === "boolean" ? tick(path, schema, value) : text(path, schema, value);
 }
 
@@ -90,15 +93,25 @@ export function nested(path, { properties }) {
   };
 }
 
-function menu(path, schema) {
+/** Its form calls `load` before it reads. */
+function picker(path, { many, accept, help }) {
+  const input = h("input", { type: "file", multiple: many, accept });
+  let value;
+  input.load = async () => (value = await loaded(path, input.files));
+  return { element: field(path, input, help), read: () => value };
+}
+
+function menu(path, { default: usual, description }, listed) {
+  const values = usual == null ? [undefined, ...listed] : listed;
   const select = h(
     "select",
     {},
-    schema.enum.map((value) => option(value)),
+    values.map((value) => option(`${value ?? ""}`, `${value ?? "not set"}`)),
   );
-  select.value = schema.default;
-  const read = () => (select.value === schema.default ? undefined : select.value);
-  return { element: field(path, select, schema.description), read };
+  select.value = usual ?? "";
+  const read = () =>
+    values[select.selectedIndex] === usual ? undefined : values[select.selectedIndex];
+  return { element: field(path, select, description), read };
 }
 
 function tick(path, schema, value) {
@@ -126,6 +139,7 @@ function text(path, schema, value) {
     const items = kinds.find(({ type }) => type === "array")?.items;
     if (!items) return scalar(typed, kinds);
     const words = typed.split(/[\s,]+/).filter(Boolean);
+    if (resolved(items).properties) return words;
     return typed.includes(":") ? typed : words.map((word) => scalar(word, variants(items)));
   };
   return { element: field(path, input, schema.description), read };

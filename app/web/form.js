@@ -25,6 +25,7 @@ export function form(label, send, children, otherButton) {
     for (const old of element.querySelectorAll(".error")) fill(old);
     for (const control of element.elements) control.ariaInvalid = null;
     try {
+      for (const control of element.elements) await control.load?.();
       await send();
     } catch (error) {
       showMistakes(element, general, error);

@@ -4,7 +4,7 @@ import { fileButton, studyButton } from "./actions.js";
 import { download, follow, get, getPart, isOpen, pathOf, post } from "./api.js";
 import { chart, stairs } from "./chart.js";
 import { crashList } from "./crashes.js";
-import { actions, button, card, columns, complain, h, help, refill, table } from "./dom.js";
+import { actions, button, card, columns, complain, fill, h, help, refill, table } from "./dom.js";
 import { formatMenu, graphDownload, picture } from "./picture.js";
 import { answered, counted, factor, inFull, sized } from "./words.js";
 
@@ -96,6 +96,13 @@ export function searchView(job, signal) {
   const trains = job.request.strategy.name === "reinforce";
   const model = trains && [studyButton("sample", id), fileButton("Model", id, "model.safetensors")];
   const instances = browser(job, signal, studyButton("growth", id), model);
+  const remedies = actions();
+  get("/targets", signal).then((targets) => {
+    const tunable = targets.find(({ name }) => name === job.target)?.tunable.length;
+    const harden = studyButton("harden", id, undefined, { n: job.request.n });
+    fill(remedies, tunable && [studyButton("tune", id), harden], studyButton("learn", id));
+  }, complain);
+  instances.list.append(remedies);
   const [climb, crashes] = [
     chart({ across: "evaluations", logAcross: true }),
     crashList(id, signal),

@@ -1,15 +1,16 @@
 // A job's own page: what every kind shares, around the view of its kind.
 
 import { jobButtons } from "./actions.js";
-import { follow, isOpen } from "./api.js";
+import { follow, get, isOpen, pathOf } from "./api.js";
 import { curlCard } from "./curl.js";
 import { columns, fill, h, refill } from "./dom.js";
 import { sampleView, searchView } from "./instances.js";
 import { KINDS, outline, stateMark } from "./kinds.js";
+import { REMEDY_VIEWS } from "./remedies.js";
 import { STUDY_VIEWS } from "./studies.js";
 import { duration, inFull } from "./words.js";
 
-const VIEWS = { search: searchView, sample: sampleView, ...STUDY_VIEWS };
+const VIEWS = { search: searchView, sample: sampleView, ...STUDY_VIEWS, ...REMEDY_VIEWS };
 const ENDINGS = {
   budget: "spent its budget",
   goal: "reached its goal",
@@ -47,7 +48,10 @@ export async function jobPage(main, signal, id) {
   }
 
   await follow(id, signal, async (job) => {
-    if (!view) build(job);
+    if (!view) {
+      const whole = job.request.left_out && (await get(`${pathOf(id)}/request`, signal));
+      build({ ...job, request: whole || job.request });
+    }
     refill(status, stateMark(job));
     refill(actions, jobButtons(job));
     refill(failure, job.error && h("pre", { class: "failure" }, job.error));
@@ -69,7 +73,7 @@ export async function jobPage(main, signal, id) {
     const left = job.seconds_left != null && `about ${duration(job.seconds_left)} left`;
     const waiting = job.state === "queued" && "waiting for a worker";
     const work = [
-      ["Evaluations", inFull(job.evaluations), job.budget && `of ${inFull(job.budget)}`],
+      [view.counts ?? "Evaluations", inFull(job.evaluations), job.budget && `of ${inFull(job.budget)}`],
       ["Time", duration(job.seconds), waiting || left || ENDINGS[job.stop_reason]],
     ];
     refill(tiles, [...facts, ...work].map(tile));

@@ -3,7 +3,7 @@
 import { repeat } from "./api.js";
 import { comparePage } from "./compare.js";
 import { complain, fill, notify } from "./dom.js";
-import { home } from "./home.js";
+import { home, startPage } from "./home.js";
 import { jobPage } from "./job.js";
 import { jobsPage } from "./jobs.js";
 import { loadSchema } from "./schema.js";
@@ -11,6 +11,7 @@ import { loadSchema } from "./schema.js";
 const PAGES = [
   [/^#\/jobs\/([\w-]+)$/, jobPage],
   [/^#\/jobs$/, jobsPage],
+  [/^#\/(tune|harden|learn)$/, startPage],
   [/^#\/compare\/([\w,-]+)$/, comparePage],
   [/^/, home],
 ];

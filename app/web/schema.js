@@ -28,4 +28,4 @@ export const graphFormats = () =>
   openapi.paths["/jobs/{id}/instances/{rank}"].get.parameters.find(({ name }) => name === "format")
     .schema.enum;
 
-export const aboutRoute = (route) => openapi.paths[route].post.description;
+export const aboutRoute = (route) => openapi.paths[route].post.description.split("\n\n")[0];

@@ -148,7 +148,7 @@ def test_paging_filters_and_deleting(api):
         api.post("/searches", json=SEARCH)
     assert [job["id"] for job in seen] == made[::-1]
     assert "start_from" not in seen[0]["request"]
-    assert len(api.get(f"/jobs/{made[0]}").json()["request"]["start_from"]) == 100
+    assert len(api.get(f"/jobs/{made[0]}/request").json()["start_from"]) == 100
     assert [job["id"] for job in api.get("/jobs?state=cancelled").json()["jobs"]] == made[:1]
     assert [job["id"] for job in api.get("/jobs?target=clique").json()["jobs"]] == [other]
     assert api.get("/jobs?kind=evaluation").json() == {"jobs": [], "next": None}

@@ -174,6 +174,7 @@ def test_uploaded_files_are_tuned_on_and_stay_out_of_polls(api):
         ("learn", {"test_on": "auction:541"}, "test_on"),
         ("learn", {"device": "cuda"}, "device"),
         ("learn", {"graphs": [*GRAPHS, hardgraph.Graph(70).graph6]}, "programs"),
+        ("learn", {"graphs": [hardgraph.Graph(64).graph6] * 6000}, "graphs"),
         ("learn", {"work": "samples"}, "work"),
         ("search", {"n": 9, "budget": 9}, "problem"),
         (

@@ -31,9 +31,9 @@ ON_PROGRAMS = ("mip", "mip/", "mip/scip")
 
 
 class TuneRequest(TuneSettings, TargetRequest):
-    """Find the parameters with which a solver does best. Those in `parameters` are held fixed.
+    """Find the parameters with which a solver does best.
 
-    The problem `mip` stands for SCIP on the programs.
+    Those in `parameters` are held fixed. The problem `mip` stands for SCIP on the programs.
     """
 
     space: Space | None = None
