@@ -159,7 +159,7 @@ def main() -> None:
     add("--rules", type=Path, help="a folder in which trained rules are kept and found again")
     add("--parallel", type=int, default=1)
     add("-n", type=int, default=32, help="vertices in the attack")
-    add("--budget", type=int, default=600, help="evaluations for each attack")
+    add("--budget", type=int, default=400, help="evaluations for each attack")
     add("--graphs", type=int, default=40, help="how many each attacked rule learns from")
     add("--attack-samples", type=int, default=400)
     add("--seeds", type=int, default=5)

@@ -95,6 +95,20 @@ def test_nodes_without_an_lp_are_left_to_scip(untrained):
     assert 0 < plugin.decisions < model.getNTotalNodes()
 
 
+def test_spatial_branching_is_left_to_scip(untrained):
+    def curved():
+        model = filled()
+        x, y, area = (model.addVar(lb=-1, ub=2, obj=gain) for gain in (0, 0, 3))
+        model.addCons(area <= x * y * (x - y))
+        model.addCons(x + y + model.getVars()[0] <= 1.5)
+        return model
+
+    plugin = untrained().attach(model := curved())
+    assert optimum(model) == optimum(curved()).expected
+    plugin.check()
+    assert plugin.decisions
+
+
 def test_it_outlasts_restarts_and_changes_to_the_model(untrained):
     plugin = untrained(lookahead=50).attach(model := filled())
     restarts = []
