@@ -61,4 +61,4 @@ def _medians(values: Floats, groups: NDArray[np.intp]) -> Floats:
     """For each value, the low median of its group."""
     counts = np.bincount(groups)
     middles = counts.cumsum() - counts + (counts - 1) // 2
-    return values[np.lexsort((values, groups))[middles[groups]]]
+    return np.asarray(values[np.lexsort((values, groups))[middles[groups]]])
