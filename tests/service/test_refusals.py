@@ -225,6 +225,9 @@ def test_schemathesis_finds_no_server_error(site):
     site.serve("--workers", 0)
     # Nothing waits, as there is no worker. A real problem lets requests past the first check.
     fixed = '[parameters]\nwait = 0\n"query.problem" = "clique"\n"body.problem" = "clique"\n'
+    # Walking every boundary of these large bodies takes minutes. They are still fuzzed.
+    fixed += '[[operations]]\ninclude-path = ["/tunings", "/hardenings", "/learnings"]\n'
+    fixed += "phases.coverage.enabled = false\ngeneration.max-examples = 10\n"
     (site.folder / "schemathesis.toml").write_text(fixed)
     options = ["--seed=1", "--checks=not_a_server_error,response_schema_conformance", "-n30"]
     options += ["--phases=examples,coverage,fuzzing", "--exclude-path=/jobs/{id}/events"]
