@@ -20,7 +20,7 @@ class Sizes(NamedTuple):
     training: int
     """Small enough to sample on two cores."""
     testing: int
-    """Large enough that SCIP's default settings have to branch."""
+    """Larger, since SCIP's default settings seldom branch on small instances."""
     largest: int
     published: tuple[int, ...]
     """The easy, medium and hard sizes of Gasse et al. (2019). They train on the first."""
@@ -28,9 +28,9 @@ class Sizes(NamedTuple):
 
 SMALLEST = 5
 SIZES: dict[FamilyName, Sizes] = {
-    "set-cover": Sizes("elements", 250, 300, 5000, (500, 1000, 2000)),
+    "set-cover": Sizes("elements", 200, 250, 5000, (500, 1000, 2000)),
     "independent-set": Sizes("vertices", 65, 90, 2000, (500, 1000, 1500)),
-    "auction": Sizes("items", 50, 90, 1000, (100, 200, 300)),
+    "auction": Sizes("items", 50, 60, 1000, (100, 200, 300)),
     "facility-location": Sizes("customers", 25, 30, 500, (100, 200, 400)),
     "strip-packing": Sizes("rectangles", 7, 8, 100, ()),
 }
