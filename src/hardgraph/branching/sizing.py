@@ -76,7 +76,11 @@ def next_size(start: Family, probes: Sequence[Probe], seconds: float) -> int | N
 
 
 def nearest(probes: Sequence[Probe], seconds: float) -> Probe:
-    return min(probes, key=lambda one: abs(log(one.seconds / seconds)))
+    """The better of the two that bracket the time. Beyond them, cut-off solves all look alike."""
+    rising = sorted(probes, key=lambda one: one.size)
+    quick = [one for one in rising if one.seconds < seconds]
+    slow = [one for one in rising if one.seconds >= seconds]
+    return min(quick[-1:] + slow[:1], key=lambda one: abs(log(one.seconds / seconds)))
 
 
 def probing(
