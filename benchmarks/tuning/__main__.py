@@ -1,14 +1,17 @@
 """The tuning methods beside irace, SMAC3 and Optuna, on instances that none of them saw.
 
-    python -m benchmarks.tuning --peers PYTHON
+    python -m benchmarks.tuning --peers PYTHON --results FILE
 
 PYTHON is an interpreter that has `smac` and `optuna`. irace needs Debian's `r-cran-irace` and
-`r-cran-jsonlite`. Finished rows are kept in the results file, so a second call goes on from there.
+`r-cran-jsonlite`. Finished rows are kept in FILE, so a second call goes on from there.
+The peers run without capping, which under a budget in trials would only save them time.
 """
 
 import argparse
 import json
+import os
 import time
+from itertools import zip_longest
 from pathlib import Path
 from statistics import fmean, median
 
@@ -16,7 +19,7 @@ from scipy import stats
 
 from benchmarks.common import FIRST_SEED, figure, print_header, print_row
 from benchmarks.tuning.landscapes import LANDSCAPES
-from benchmarks.tuning.peers import PEERS, run_peer
+from benchmarks.tuning.peers import PEERS, accepts, run_peer
 from benchmarks.tuning.scenarios import MAIN, Scenario
 from hardgraph.tuning.methods import DEFAULT, METHODS
 from hardgraph.tuning.settings import TuneSettings
@@ -98,7 +101,7 @@ def main() -> None:
     parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=list(MAIN))
     parser.add_argument("--tuners", nargs="+", default=["untuned", *METHODS, *PEERS])
     parser.add_argument("--peers", default="python3", metavar="PYTHON")
-    parser.add_argument("--results", type=Path, default=Path("tuning-results.jsonl"))
+    parser.add_argument("--results", type=Path, default=Path(os.devnull), metavar="FILE")
     parser.add_argument("--report", action="store_true", help="only show what has been measured")
     options = parser.parse_args()
 
@@ -107,18 +110,24 @@ def main() -> None:
         entries.insert(options.tuners.index(DEFAULT.name), (DEFAULT.name, options.budget // 2))
     for method in set(options.tuners) & set(METHODS):
         run_ours(method, SCENARIOS["synthetic"](), 100, 0)  # Load its libraries, as peers have.
-    options.results.touch()
+    options.results.open("a").close()
     lines = map(json.loads, options.results.read_text().splitlines())
     known = {tuple(row["key"]): row for row in lines}
     for name in options.scenarios:
-        rows = {entry: [] for entry in entries}
+        scenario, rows = SCENARIOS[name](), {entry: [] for entry in entries}
         for seed in range(FIRST_SEED, FIRST_SEED + options.seeds):
             for entry in entries:
-                if (key := (name, *entry, seed)) not in known and not options.report:
+                key = name, *entry, seed
+                if key not in known and not options.report and accepts(*entry, scenario):
                     known[key] = {"key": key, **measure(*key, options.peers)}
                     with options.results.open("a") as results:
                         print(json.dumps(known[key]), file=results)
-                rows[entry] += [known[key]] if key in known else []
+                if key in known:
+                    rows[entry].append(known[key])
+        # Times from different hours do not compare, so all winners are timed again, in turn.
+        for turn in zip_longest(*rows.values()) if scenario.timed else ():
+            for row in filter(None, turn):
+                row["cost"] = scenario.test(row["best"])
         print_scenario(name, {entry: each for entry, each in rows.items() if each})
 
 

@@ -41,6 +41,12 @@ def _configuration(space: Space, text: str) -> Configuration:
     )
 
 
+def accepts(tuner: str, budget: int, scenario: Scenario) -> bool:
+    """irace refuses fewer than 300 trials for 8 parameters or more, and 504 for 16 to 31."""
+    size = len(scenario.space.parameters)
+    return tuner != "irace" or size < 8 or budget >= (300 if size < 16 else 504)
+
+
 def run_peer(
     peer: str, scenario: Scenario, budget: int, seed: int, python: str
 ) -> tuple[Configuration, float, float]:

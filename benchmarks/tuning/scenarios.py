@@ -28,6 +28,7 @@ class Scenario(ABC):
     cutoff: float | None = None
     cappable = False
     deterministic = False
+    timed = False
 
     @abstractmethod
     def solve(self, values: Configuration, instance: int, seed: int, most: float) -> float:
@@ -65,7 +66,7 @@ class Scip(Scenario):
     space = space_of(ScipCover())
     held_out = 30
     cutoff = 0.25
-    cappable = True
+    cappable = timed = True
 
     def __init__(self, first_graph: int = 1000) -> None:
         self._first = first_graph
