@@ -6,9 +6,12 @@ import shutil
 import site
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+
+from hardgraph.extras import REQUIREMENTS
 
 ROOT = Path(__file__).parents[1]
 HOMES = {"src/hardgraph/": "", "app/": "app/", "solvers/": "solvers/", "workers/": "workers/"}
@@ -68,3 +71,11 @@ def test_a_git_url_installs(repository, tmp_path):
 def test_importing_loads_nothing_heavy():
     code = "import sys, hardgraph; hardgraph.search, hardgraph.read; print(*sys.modules)"
     assert not {"networkx", "numba", "scipy", "torch"} & {*run(sys.executable, "-c", code).split()}
+
+
+def test_a_missing_extra_is_cured_by_what_the_extra_installs():
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"][
+        "optional-dependencies"
+    ]
+    assert extras["all"] == [f"hardgraph[{','.join(REQUIREMENTS)}]"]
+    assert all(extras[name] == [requirement] for name, requirement in REQUIREMENTS.items())

@@ -13,10 +13,10 @@ import click
 from hardgraph.app.cli.output import json_option, print_json, print_table
 from hardgraph.app.cli.progress import progress_bar
 from hardgraph.errors import MissingError
-from hardgraph.extras import MODULES, Extra, require
+from hardgraph.extras import REQUIREMENTS, Extra, require
 
 _USERS: dict[Extra, str] = {
-    "learn": "Learning",
+    "learn": "Learning to branch, like the strategy reinforce,",
     "postgres": "The PostgreSQL store",
     "sat": "The SAT target",
     "scip": "Every SCIP target",
@@ -56,7 +56,7 @@ def _installation() -> Iterator[Finding]:
     yield Finding("hardgraph", "ok", metadata.version("hardgraph"))
     yield Finding("python", "ok", f"{platform.python_version()} at {sys.executable}")
     needed = [line for line in metadata.requires("hardgraph") or () if ";" not in line]
-    versions = {name: _version(name) for name in (re.split(r"[^\w.-]", one)[0] for one in needed)}
+    versions = {name: _version(name) for name in map(_package, needed)}
     if absent := " ".join(name for name, version in versions.items() if version is None):
         yield Finding("packages", "broken", f"Some are missing. Run: pip install {absent}")
     else:
@@ -75,13 +75,13 @@ def _trial() -> Finding:
 
 
 def _extras() -> Iterator[Finding]:
-    for extra, module in MODULES.items():
+    for extra, requirement in REQUIREMENTS.items():
         try:
             require(extra, _USERS[extra])
         except MissingError as error:
             yield Finding(extra, "missing", str(error))
         else:
-            package = {"pysat": "python-sat"}.get(module, module)
+            package = _package(requirement)
             yield Finding(extra, "ok", f"{package} {_version(package) or ''}")
 
 
@@ -93,6 +93,10 @@ def _nauty() -> Finding:
     except MissingError as error:
         return Finding("nauty", "missing", str(error))
     return Finding("nauty", "ok", "dreadnaut is on the PATH.")
+
+
+def _package(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0]
 
 
 def _version(package: str) -> str | None:

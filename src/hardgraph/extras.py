@@ -1,6 +1,7 @@
 """Optional packages, which are imported at first use and checked for at submission."""
 
 from importlib.util import find_spec
+from shlex import quote
 from typing import Literal
 
 from hardgraph.errors import MissingError
@@ -13,11 +14,18 @@ MODULES: dict[Extra, str] = {
     "sat": "pysat",
     "scip": "pyscipopt",
 }
+REQUIREMENTS: dict[Extra, str] = {
+    "learn": "torch",
+    "postgres": "psycopg[binary]",
+    "sat": "python-sat",
+    "scip": "pyscipopt>=6",
+}
+"""As pyproject.toml gives them."""
 
 
 def require(extra: Extra, user: str) -> None:
     """Say how to install an extra that `user` needs, without paying for its import."""
     if find_spec(MODULES[extra]) is None:
-        raise MissingError(
-            f"{user} needs {MODULES[extra]}. In hardgraph's folder, run: pip install '.[{extra}]'"
-        )
+        # Naming the package works however hardgraph came: from a clone, a wheel or a git URL.
+        command = f"pip install {quote(REQUIREMENTS[extra])}"
+        raise MissingError(f"{user} needs the extra hardgraph[{extra}]. Run: {command}")

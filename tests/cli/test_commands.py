@@ -105,7 +105,7 @@ def test_doctor_says_how_to_get_what_is_missing(run, monkeypatch):
     monkeypatch.setitem(hardgraph.extras.MODULES, "scip", "absent_module")
     found = {one["name"]: one for one in run("doctor --json").json}
     assert found["compiler"]["state"] == "ok"
-    assert "pip install '.[scip]'" in found["scip"]["detail"]
+    assert "pip install 'pyscipopt>=6'" in found["scip"]["detail"]
     assert "apt install nauty" in found["nauty"]["detail"]
 
 

@@ -216,7 +216,7 @@ def test_a_missing_extra_is_refused_with_its_install_command(
     monkeypatch.setitem(MODULES, extra, "not_installed")
     response = post(strict, kind, fields)
     assert response.status_code == 422
-    assert f"pip install '.[{extra}]'" in response.json()["detail"]
+    assert f"hardgraph[{extra}]. Run: pip install " in response.json()["detail"]
 
 
 def test_only_the_folders_of_ended_and_deleted_jobs_are_swept(api, tmp_path):
