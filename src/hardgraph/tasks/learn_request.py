@@ -43,7 +43,7 @@ class _Lesson(Model):
     """The most CPU seconds for one solve."""
     seed: Seed
     """The same seed gives the same samples and rule. A missing one is drawn and recorded."""
-    test_instances: int = Field(20, ge=0, le=1000)
+    test_instances: int = Field(15, ge=0, le=1000)
     """On how many unseen instances to compare the rule with SCIP's own."""
     test_size: int | None = Field(None, ge=SMALLEST)
     """How large those are. By default the size if one is given, or else somewhat larger."""
