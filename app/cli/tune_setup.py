@@ -15,15 +15,16 @@ from hardgraph.external.base import External
 from hardgraph.formats import Format
 from hardgraph.target import Target
 from hardgraph.tasks.request import configured
-from hardgraph.tasks.tune import Instances, Tune
+from hardgraph.tasks.tune import Tune
 from hardgraph.tasks.tune_inputs import gathered, prepare, released
 from hardgraph.tasks.tune_request import ON_PROGRAMS
 from hardgraph.tuning.declared import space_of
 from hardgraph.tuning.parameter_files import read_configurations, read_space
-from hardgraph.tuning.runners.irace import TargetRunner, read_instances
-from hardgraph.tuning.runners.scenario import read_scenario
+from hardgraph.tuning.runners.irace import TargetRunner
+from hardgraph.tuning.runners.irace_files import read_instances, read_scenario
 from hardgraph.tuning.runners.scip import ScipOnPrograms
 from hardgraph.tuning.space import Space
+from hardgraph.tuning.split import Instances
 
 # Where each of irace's options goes among the command's fields.
 _SCENARIO = {

@@ -81,6 +81,26 @@ def test_a_runner_that_always_fails_is_reported_on_a_small_budget_too(run, runne
     assert "no such file" in run(f"{TUNE} --runner ./gone").err
 
 
+def test_a_runner_that_lacks_its_solver_is_reported_after_a_few_calls(run, runner):
+    runner(before='./no-solver "$@" || exit')
+    assert "no-solver" in run(f"{TUNE} --parallel 1").err
+    assert len(calls()) <= 12
+
+
+@pytest.mark.parametrize(
+    "fails", ['*"algo a"*|*"algo c"*) exit 127', '*"--x "[2-9]*) exit 1', "*a.bin*) exit 127"]
+)
+def test_first_trials_that_fail_alike_do_not_end_the_run(run, runner, monkeypatch, fails):
+    monkeypatch.setattr("hardgraph.tuning.runners.preflight._SHORT_PATIENCE", 0)
+    runner(before=f'case "$*" in {fails};; esac')
+    assert run(f"{TUNE} --budget 40 --json").json["best"]
+
+
+def test_the_same_folder_may_be_given_for_training_and_test(run, runner):
+    result = run(f"{TUNE} --test Instances/more/.. --budget 10 --json").json
+    assert (result["training_instances"], result["test_instances"], len(calls())) == (3, 0, 10)
+
+
 def test_crashes_on_some_configurations_are_tuned_round(run, runner):
     runner(
         before='case "$*" in *"algo a"*) echo Inf; exit;; *"algo c"*) echo oh >&2; exit 1;; esac'

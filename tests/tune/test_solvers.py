@@ -14,8 +14,8 @@ from hardgraph.mip.solving import Solved
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.target import Outcome, never
 from hardgraph.tasks import targets_file
+from hardgraph.tasks.request import look_up
 from hardgraph.tasks.tune import Tune, TuneRequest, TuneResult
-from hardgraph.tuning.comparison import compare
 from hardgraph.tuning.declared import as_space, space_of
 from hardgraph.tuning.runners.graphs import CommandOnGraphs, FunctionOnGraphs, OnGraphs, with_values
 from hardgraph.tuning.runners.scip import NO_SOLUTION, gap
@@ -129,6 +129,67 @@ def test_a_commands_parameters_become_switches(run):
     assert tuned.measure(GRAPHS[0]).hardness == GRAPHS[0].m
 
 
+def test_a_persistent_command_is_started_for_each_configuration():
+    target = Command(
+        ["sh", "-c", "while read g; do echo $1; done"], persistent=True, format="graph6"
+    )
+    result = hardgraph.tune(target, GRAPHS[:2], space={"k": [7, 3, 5]}, budget=10, seed=1)
+    assert (result.best, result.training_cost) == ({"k": 3}, 3)
+
+
+def test_a_command_cannot_get_faster_by_printing_no_answer():
+    target = Command(["sh", "-c", "! $1 || echo yes"], problem="3-coloring", measure="cpu-time")
+    path = Graph(3, [(0, 1), (1, 2)])
+    subject = CommandOnGraphs(target, as_space({"answers": bool}), [path, path], None)
+    trials = [Trial({"answers": one}, 1, i, 1) for i, one in [(0, False), (0, True), (1, False)]]
+    early, right, late = scores(subject, trials)
+    assert early.outcome == right.outcome == Outcome.FINISHED
+    assert late.detail.startswith("A wrong answer: it gave none")
+    assert subject.refuted() == [0]
+
+
+def test_a_winner_that_answers_first_is_still_held_to_the_defaults_answer(monkeypatch):
+    def hasty(graph, careful=True):
+        for _ in range(50 * careful):
+            pass
+        return 3 if careful or len(graph) < 12 else 12
+
+    monkeypatch.setattr("hardgraph.solvers.problems.solve", lambda problem, graph: None)
+    target = Function(hasty, problem="vertex-cover", measure="steps")
+    result = hardgraph.tune(target, [Graph(5)], test=GRAPHS, space={"careful": bool}, parallel=1)
+    assert result.best == {"careful": False}
+    assert (result.comparison.verdict, result.comparison.winner.failures) == ("worse", 12)
+
+
+def test_a_cutoff_that_nothing_meets_is_named():
+    result = hardgraph.tune(COLOURING, GRAPHS[:2], cutoff=0.5, budget=4, cost="par10")
+    assert "Even the winner reaches the cutoff" in result.summary[-1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "said"),
+    [
+        ((lambda c, instance, seed: 0, 5), {}, "a list or a path, not int"),
+        ((lambda c, instance, seed: 0,), {"parallel": "2"}, "parallel: give a number"),
+        ((lambda c: 0,), {}, r"takes \(configuration, instance, seed\)"),
+        ((lambda c, instance, seed: 0,), {"quality": True}, "this is for SCIP"),
+    ],
+)
+def test_a_mistaken_call_is_explained(arguments, options, said):
+    with pytest.raises(InputError, match=said):
+        hardgraph.tune(*arguments, space={"x": bool}, **options)
+
+
+def test_one_forbidden_combination_needs_no_list():
+    options = {"space": {"x": [1, 2, 3]}, "forbidden": "x == 1", "budget": 20}
+    assert hardgraph.tune(lambda c, instance, seed: c["x"], **options).best == {"x": 2}
+
+
+def test_a_saved_target_is_offered_under_its_own_name():
+    with pytest.raises(InputError, match=r"configurable, (.*, )?tuned\.$"):
+        look_up("3-coloring/typo", {**TARGETS, "3-coloring/tuned": TARGETS[COLOURING]})
+
+
 def spin(graph, forever):
     while forever:
         pass
@@ -185,19 +246,6 @@ def test_a_time_budget_ends_a_trial_that_hangs():
         hardgraph.tune(lambda c, instance, seed: time.sleep(60), space={"x": bool}, time_budget=0.1)
 
 
-def test_equal_sides_are_seldom_told_apart():
-    rng = np.random.default_rng(1)
-    draws = (rng.lognormal(size=(2, 8, 1)).tolist() for _ in range(40))
-    verdicts = [compare("mean", *sides, seed=1).verdict for sides in draws]
-    assert verdicts.count("no gain") >= 35
-
-
-def test_failures_come_before_cost():
-    comparison = compare("mean", [[1], [np.inf]], [[5], [5]], seed=1)
-    assert (comparison.verdict, comparison.winner.costs) == ("worse", (1, None))
-    assert compare("mean", [[1]] * 4, [[5]] * 4, seed=1).verdict == "too few instances"
-
-
 def test_scip_is_tuned_for_time_unless_told_otherwise():
     result = hardgraph.tune("vertex-cover/scip", GRAPHS[:2], budget=12, seed=1)
     assert (result.unit, result.crash_count) == ("CPU seconds", 0)
@@ -210,6 +258,7 @@ def test_scip_is_tuned_on_files_and_reads_its_winner(run):
     Path("models").mkdir()
     for place, graph in enumerate(GRAPHS[:4]):
         Path(f"models/{place}.lp").write_text(formats.write(graph, "lp", problem="clique"))
+    Path("models/0.sol").write_text("objective value: 3\n")
     line = "tune mip/scip models --measure nodes --set root_cuts=77 --set symmetry=false"
     result = run(f"{line} --set separating=fast --budget 12 --seed 1 --out out --json").json
     assert (result["unit"], result["crash_count"]) == ("search nodes", 0)

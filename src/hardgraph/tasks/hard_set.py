@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 
 from hardgraph import formats
 from hardgraph.errors import InputError
+from hardgraph.formats.graph6 import vertex_count
 from hardgraph.graph import Graph
 from hardgraph.searching.report import graph_of
 from hardgraph.searching.settings import MAX_N
@@ -26,11 +27,11 @@ def _of_a_size_to_study(text: str) -> str:
     return graph.graph6
 
 
-_Graph6 = Annotated[str, Field(max_length=MAX_N**2), AfterValidator(_of_a_size_to_study)]
+Graph6 = Annotated[str, Field(max_length=MAX_N**2), AfterValidator(_of_a_size_to_study)]
 
 
 class SetRequest(TargetRequest):
-    graphs: tuple[_Graph6, ...] = Field(min_length=1, max_length=MAX_GRAPHS)
+    graphs: tuple[Graph6, ...] = Field(min_length=1, max_length=MAX_GRAPHS)
     """The graphs, in graph6."""
 
     @cached_property
@@ -40,7 +41,7 @@ class SetRequest(TargetRequest):
     @cached_property
     def vertex_counts(self) -> list[int]:
         """Checks use these, since dense graphs take fifty times the memory once parsed."""
-        return [Graph.from_graph6(text).n for text in self.graphs]
+        return list(map(vertex_count, self.graphs))
 
     def check_sizes(self, target: Target) -> None:
         for n in set(self.vertex_counts):

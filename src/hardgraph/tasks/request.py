@@ -75,14 +75,15 @@ def runs_code(request: Mapping[str, Any]) -> bool:
 def look_up(name: str, catalogue: Catalogue = TARGETS) -> Target:
     """The target called `problem/algorithm`, or a problem's first."""
     problem, _, algorithm = name.partition("/")
-    choices = [target for target in catalogue.values() if target.about.problem == problem]
+    # A saved target is known by its key, and `about` names the built-in one that it was made from.
+    choices = [key for key, target in catalogue.items() if target.about.problem == problem]
     if not choices:
         problems = ", ".join(dict.fromkeys(target.about.problem for target in catalogue.values()))
         raise InputError(f"problem: {problem!r} is unknown. Choose from: {problems}.")
     if algorithm and name not in catalogue:
-        algorithms = ", ".join(target.about.name.partition("/")[2] for target in choices)
+        algorithms = ", ".join(key.partition("/")[2] for key in choices)
         raise InputError(f"algorithm: {problem} has no {algorithm!r}. Choose from: {algorithms}.")
-    return catalogue[name] if algorithm else choices[0]
+    return catalogue[name if algorithm else choices[0]]
 
 
 def as_target(target: Any, catalogue: Catalogue = TARGETS) -> Target:

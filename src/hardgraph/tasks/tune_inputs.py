@@ -5,6 +5,8 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from hardgraph.errors import InputError
 from hardgraph.external.function import Function
 from hardgraph.formats import Format
@@ -14,14 +16,18 @@ from hardgraph.target import Target
 from hardgraph.tasks.export import MANIFEST
 from hardgraph.tasks.functions import checked
 from hardgraph.tasks.hard_set import named_graphs, read_named
+from hardgraph.tasks.programs import programs_of
 from hardgraph.tasks.request import as_target, configured
-from hardgraph.tasks.tune import Instances, Tune
+from hardgraph.tasks.tune import Tune
 from hardgraph.tasks.tune_request import ON_PROGRAMS, TuneRequest, TuneResult
 from hardgraph.tuning.declared import as_space, space_of
-from hardgraph.tuning.runners.irace import TargetRunner, files_in, read_instances
+from hardgraph.tuning.runners.irace import TargetRunner
+from hardgraph.tuning.runners.irace_files import files_in, read_instances
 from hardgraph.tuning.runners.plain import CostFunction, takes_trials
 from hardgraph.tuning.runners.scip import ScipOnPrograms
+from hardgraph.tuning.runners.subject import Graphless
 from hardgraph.tuning.space import Space
+from hardgraph.tuning.split import Instances
 
 
 def tune(
@@ -51,6 +57,8 @@ def tune(
     >>> tune(cost, space={"size": (1, 12)}, budget=200, seed=1).best
     {'size': 7}
     """
+    if isinstance(forbidden, str | Mapping):
+        forbidden = [forbidden]
     known = None if space is None else as_space(space, forbidden)
     names = {parameter.name for parameter in known.parameters} if known else set()
     if isinstance(target, str) and target in ON_PROGRAMS:
@@ -66,6 +74,11 @@ def tune(
     if saved:
         settings.setdefault("seed", saved.request["seed"])
     train = [None] if instances is None and isinstance(chosen, CostFunction) else instances
+    if train is None and isinstance(chosen, Function):
+        raise InputError(
+            "instances: give graphs for a function of a graph. A function that needs none takes "
+            "(configuration, instance, seed)."
+        )
     given = Instances(gathered(chosen, train), gathered(chosen, test))
     study = prepare(chosen, known, given, settings, parallel)
     if saved and saved.request != study.heading["request"]:
@@ -93,12 +106,12 @@ def prepare(
     width: int | None = None,
 ) -> Tune:
     """Check a tuning of any target. Graphs go into the request, so that it can be repeated."""
-    if width is not None and not 1 <= width <= 256:
-        raise InputError(f"parallel: give a number from 1 to 256, not {width}.")
+    if width is not None and width not in range(1, 257):
+        raise InputError(f"parallel: give a number from 1 to 256, not {width!r}.")
     fields, local = {**fields, "space": space}, None
     if isinstance(target, TargetRunner) and fields.get("cost") == "par10":
         target = configured(target, {"capping": True})
-    if isinstance(target, TargetRunner | CostFunction | ScipOnPrograms):
+    if isinstance(target, Graphless):
         local = instances
     else:
         for name, graphs in zip(("graphs", "test_graphs"), instances, strict=True):
@@ -113,6 +126,8 @@ def gathered(target: Target, given: Any, format: Format | None = None) -> list[A
     if given is None:
         return []
     is_path = isinstance(given, str | os.PathLike)
+    if isinstance(target, CostFunction | TargetRunner) and not (is_path or np.iterable(given)):
+        raise InputError(f"Instances are a list or a path, not {type(given).__name__}.")
     if isinstance(target, CostFunction):
         if is_path:
             return files_in(Path(given)) if Path(given).is_dir() else [given]
@@ -133,23 +148,25 @@ def _programs(given: Any) -> list[Program]:
         return [given]
     if not isinstance(given, str | os.PathLike):
         return [program for one in given for program in _programs(one)]
-    return [Program.of_file(file) for file in _files(Path(given))]
+    programs = programs_of(given)
+    if any(program.text is None for program in programs):
+        raise InputError(
+            f"{given} has graphs, and mip/scip takes LP and MPS files. For graphs, name their "
+            "problem, as in vertex-cover/scip."
+        )
+    return programs
 
 
 def _graphs(given: Any, format: Format | None) -> list[Graph]:
     if not isinstance(given, str | os.PathLike) or not os.path.exists(given):  # noqa: PTH110
         return [graph for _, graph in named_graphs(given)]
     path = Path(given)
-    files = [path] if (path / MANIFEST).exists() else _files(path)
+    files = [path]
+    if path.is_dir() and not (path / MANIFEST).exists():
+        files = [one for one in files_in(path) if one.stem.upper() not in ("README", "LICENSE")]
     # A folder may hold the folders of several searches, whose other files are no graphs.
     searches = {file.parent for file in files if file.name == MANIFEST}
     files = [*sorted(searches), *(file for file in files if searches.isdisjoint(file.parents))]
     if programs := [*filter(is_program_file, files)]:
         raise InputError(f"{programs[0]} is no graph. To tune SCIP on it, the target is mip/scip.")
     return [graph for file in files for _, graph in read_named(file, format)]
-
-
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return [file for file in files_in(path) if file.stem.upper() not in ("README", "LICENSE")]

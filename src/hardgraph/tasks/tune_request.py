@@ -1,6 +1,7 @@
 """What a tuning is asked, and what it finds."""
 
-from typing import Any, Literal, Self
+from math import isclose
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
@@ -11,20 +12,23 @@ from hardgraph.model import Model
 from hardgraph.pictures.numbers import counted
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.target import Outcome, Target
-from hardgraph.tasks.hard_set import MAX_GRAPHS, _Graph6
+from hardgraph.tasks.hard_set import MAX_GRAPHS, Graph6
 from hardgraph.tasks.request import Catalogue, TargetRequest, configured
 from hardgraph.tasks.study import StudyResult
 from hardgraph.tuning.comparison import Comparison, cost_text
+from hardgraph.tuning.costs import charge
 from hardgraph.tuning.crashes import Crash
 from hardgraph.tuning.declared import space_of
+from hardgraph.tuning.holdout import Tested
 from hardgraph.tuning.runners.graphs import with_values
 from hardgraph.tuning.runners.irace import TargetRunner
 from hardgraph.tuning.runners.plain import CostFunction
 from hardgraph.tuning.runners.scip import GAP, ScipOnPrograms
 from hardgraph.tuning.settings import TuneSettings
 from hardgraph.tuning.space import Space
-from hardgraph.tuning.trial import Configuration
+from hardgraph.tuning.trial import Configuration, Score
 from hardgraph.tuning.tuner import Improvement, Tuned
+from hardgraph.versions import up_to
 
 ON_PROGRAMS = ("mip", "mip/", "mip/scip")
 """The names of SCIP on LP and MPS files."""
@@ -38,9 +42,9 @@ class TuneRequest(TuneSettings, TargetRequest):
 
     space: Space | None = None
     """The parameters to tune. By default, all that a built-in target offers."""
-    graphs: tuple[_Graph6, ...] = Field((), max_length=MAX_GRAPHS)
+    graphs: tuple[Graph6, ...] = Field((), max_length=MAX_GRAPHS)
     """The training graphs, in graph6."""
-    test_graphs: tuple[_Graph6, ...] = Field((), max_length=MAX_GRAPHS)
+    test_graphs: tuple[Graph6, ...] = Field((), max_length=MAX_GRAPHS)
     """Graphs on which to compare the winner with the default."""
     programs: tuple[Program, ...] = Field((), max_length=MAX_GRAPHS)
     """The training LP and MPS files, for the problem mip."""
@@ -84,10 +88,9 @@ class TuneRequest(TuneSettings, TargetRequest):
 class Underway(Model):
     """Where a tuning stands, so that it can go on."""
 
-    version: Literal[1] = 1
+    version: Annotated[int, up_to(1)] = 1
     tuned: Tuned = Tuned()
-    tested: tuple[tuple[int, float, Outcome], ...] = ()
-    """The place, cost and outcome of each test trial that has ended."""
+    tested: tuple[Tested, ...] = ()
 
 
 class TuneResult(StudyResult):
@@ -98,6 +101,8 @@ class TuneResult(StudyResult):
     default: Configuration | None = None
     training_cost: float | None = None
     """The winner's. It flatters, since the winner was chosen for it."""
+    cutoff: float | None = None
+    """The most that a trial is charged, before any penalty."""
     comparison: Comparison | None = None
     """On the test instances, once tuning has ended."""
     switches: tuple[str, ...] | None = None
@@ -151,6 +156,10 @@ class TuneResult(StudyResult):
                 f"It is the best of {tried} on {trained}, "
                 f"where its {cost} is {cost_text(self.training_cost)}."
             )
+        if self.cutoff and self.training_cost is not None:
+            most = charge(self.request["cost"], Score(self.cutoff, Outcome.LIMIT))
+            if isclose(self.training_cost, most):
+                said.append("Even the winner reaches the cutoff. Raise it, and tune again.")
         if self.set_aside:
             places = ", ".join(str(place + 1) for place in self.set_aside)
             said.append(f"Instances left out, as every configuration failed on them: {places}.")

@@ -1,8 +1,9 @@
 """The winner against the default, on instances that tuning never saw."""
 
 from collections.abc import Sequence
+from itertools import product
 from math import inf, sqrt
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,6 +15,8 @@ FEWEST = 5
 """With fewer instances, even winning on all of them happens by chance too often."""
 
 _RESAMPLES = 2000
+_LEVEL = 0.04
+"""The chance, for sides that are alike, at which one counts as ahead. Five wins have 1/32."""
 
 Verdict: TypeAlias = Literal["better", "worse", "no gain", "too few instances"]
 Charges: TypeAlias = Sequence[Sequence[float]]
@@ -44,7 +47,7 @@ class Comparison(Model):
     winner: Side
     default: Side | None = None
     verdict: Verdict | None = None
-    """On the winner. Fewer failures come first, and then cost. None if there is no default."""
+    """On the winner. Failures come first, and then cost. None if there is no default."""
     saving: Estimate | None = None
     """The default's cost less the winner's."""
     factor: Estimate | None = None
@@ -111,13 +114,40 @@ def compare(cost: Cost, winner: Charges, default: Charges | None, seed: int) -> 
     if ours.cost is not None and theirs[0].cost is not None:
         saving, factor = _estimates(cost, sound, ours.cost, theirs[0].cost, seed)
     verdict: Verdict = "no gain"
-    if ours.failures != theirs[0].failures:
-        verdict = "better" if ours.failures < theirs[0].failures else "worse"
+    if ours.failures > theirs[0].failures:
+        verdict = "worse"
+    elif _fails_less(ours, theirs[0]):
+        verdict = "better"
     elif saving and saving.low is not None and saving.high is not None:
         verdict = "better" if saving.low > 0 else "worse" if saving.high < 0 else "no gain"
     elif saving and saving.value > 0:
         verdict = "too few instances"
     return Comparison(winner=ours, default=theirs[0], verdict=verdict, saving=saving, factor=factor)
+
+
+def _fails_less(winner: Side, default: Side) -> bool:
+    """A sign test, since a solver that fails at random fails less on one side as a rule."""
+    from scipy.special import bdtr
+
+    pairs = zip(winner.costs, default.costs, strict=True)
+    lost = [ours is None for ours, theirs in pairs if (ours is None) != (theirs is None)]
+    return bool(lost and bdtr(sum(lost), len(lost), 0.5) < _LEVEL)
+
+
+def _by_chance(cost: Cost, charges: np.ndarray, rng: np.random.Generator) -> bool:
+    """Whether swapping the sides on random instances often puts the first as far ahead."""
+    count = charges.shape[1]
+    exact = 2**count <= _RESAMPLES
+    swaps = product((0, 1), repeat=count) if exact else rng.integers(2, size=(_RESAMPLES, count))
+
+    def leads(swap: Any) -> list[float]:
+        sides = np.where(np.array(swap)[:, None], charges[::-1], charges)
+        ours, theirs = sides.reshape(2, -1).tolist()
+        # The mean sees a steady gain to which a median or a maximum is blind.
+        return [summarise(one, theirs) - summarise(one, ours) for one in {cost, "mean"}]
+
+    matched = np.array([*map(leads, swaps)]) >= leads([0] * count)
+    return bool(matched.mean(axis=0).min() >= _LEVEL)
 
 
 def _estimates(
@@ -137,7 +167,13 @@ def _estimates(
     ).T
     # Plain percentiles are too close together for few instances. This widens them as t does z.
     tail = ndtr(sqrt(count / (count - 1)) * stdtrit(count - 1, 0.025))
-    saving = Estimate(saving.value, *np.quantile(theirs - ours, [tail, 1 - tail]).tolist())
+    low, high = np.quantile(theirs - ours, [tail, 1 - tail]).tolist()
+    # Resampling is too sure of a median, a maximum or a long tail. An exact test holds it back.
+    unsure = (low > 0 and _by_chance(cost, charges, rng)) or (
+        high < 0 and _by_chance(cost, charges[::-1], rng)
+    )
+    saving = Estimate(saving.value, *((min(low, 0), max(high, 0)) if unsure else (low, high)))
     if factor is None or min(ours.min(), theirs.min()) <= 0:
         return saving, None
-    return saving, Estimate(factor.value, *np.quantile(theirs / ours, [tail, 1 - tail]).tolist())
+    low, high = np.quantile(theirs / ours, [tail, 1 - tail]).tolist()
+    return saving, Estimate(factor.value, *((min(low, 1), max(high, 1)) if unsure else (low, high)))

@@ -4,12 +4,13 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable
 from math import isfinite
 from struct import Struct
-from typing import Any, Literal
+from typing import Annotated, Any
 
 from hardgraph.errors import InputError
 from hardgraph.model import Model
 from hardgraph.target import Outcome
 from hardgraph.tuning.trial import Score
+from hardgraph.versions import up_to
 
 _SCORE = Struct("<ddBB")
 """Cost, seconds, outcome, and a byte of the trial's own, which shows a replay going astray."""
@@ -19,7 +20,7 @@ _LONGEST_DETAIL = 2000
 
 
 class Journal(Model):
-    version: Literal[1] = 1
+    version: Annotated[int, up_to(1)] = 1
     scores: str = ""
     """Packed and in base64, in the order in which the trials were asked for."""
     details: tuple[tuple[int, str], ...] = ()

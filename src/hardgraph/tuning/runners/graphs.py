@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 import mmap
 import time
@@ -76,14 +77,10 @@ class OnGraphs(Subject[Solver]):
         )
         self._counts = measure in _COUNTS and not self._heuristic
         self.cappable = self._counts or (self._timed and isinstance(target, External))
-        self._sign = 1
-        if (
-            measure == "value"
-            and self._heuristic
-            and self._problem
-            and self._problem.sense == "maximise"
-        ):
-            self._sign, self.unit = -1, f"minus the {self.unit}"
+        maximises = self._problem and self._problem.sense == "maximise"
+        self._negated = measure == "value" and self._heuristic and maximises
+        if self._negated:
+            self.unit = f"minus the {self.unit}"
         if isinstance(target, External):
             changes: dict[str, Any] = {"repeats": 1, "parallel": 1}
             if self._timed:
@@ -96,6 +93,9 @@ class OnGraphs(Subject[Solver]):
         self._opened = ExitStack()
         self._key: Hashable = None
 
+    def usual(self) -> dict[str, Any]:
+        return dict(self.target)
+
     def check(self) -> None:
         for n in {graph.n for graph in self.instances}:
             self.target.check(n)
@@ -107,7 +107,7 @@ class OnGraphs(Subject[Solver]):
             with self.target.open(self.instances[0].n, never) as evaluate:
                 evaluate(self._rows(0), np.array([1]))
 
-    def fault(self, instance: int, answer: Answer) -> str | None:
+    def fault(self, instance: int, answer: Answer | None) -> str | None:
         return self._referee.fault(instance, answer, optimal=not self._heuristic)
 
     def attempt(self, trial: Trial, limit: float | None) -> Attempt:
@@ -121,7 +121,7 @@ class OnGraphs(Subject[Solver]):
             found = replace(found, answer=None)
         elif flaw := self._flaw(trial.instance, found.answer, found.certificate):
             found = Measurement(0, Outcome.CRASHED, detail=f"An invalid certificate: {flaw}.")
-        if self._sign < 0:
+        if self._negated:
             found = replace(found, hardness=-found.hardness)
         return Attempt(found, found.hardness if self._timed and found.exact else seconds)
 
@@ -143,15 +143,24 @@ class OnGraphs(Subject[Solver]):
 
 
 class CommandOnGraphs(OnGraphs[Command]):
-    """One guard serves every configuration."""
+    """One guard serves every configuration, unless the program is persistent."""
+
+    takes_switches = True
+
+    def usual(self) -> dict[str, Any]:
+        return {}
 
     def prepare(self) -> None:
+        if self.target.persistent:
+            return
         self._run = self._opened.enter_context(self.target.running(never))
         self._text: Callable[[int], bytes] = lru_cache(256)(
             lambda instance: formats.write_rows(self._rows(instance)[0], self.target.format)
         )
 
     def _measure(self, trial: Trial, graph: Graph, cap: int, seconds: float | None) -> Measurement:
+        if self.target.persistent:
+            return super()._measure(trial, graph, cap, seconds)
         arguments = _argv(self.target, self.space, trial.configuration)[1:]
         found = self._run(graph.n, self._text(trial.instance), arguments, seconds)
         assert found  # Nothing stops it.
@@ -160,6 +169,15 @@ class CommandOnGraphs(OnGraphs[Command]):
 
 class FunctionOnGraphs(OnGraphs[Function]):
     """The function is loaded once in each child, and called there."""
+
+    def held(self) -> dict[str, Any]:
+        return self.target.arguments
+
+    def usual(self) -> dict[str, Any]:
+        if not callable(self.target.function):
+            return {}
+        arguments = inspect.signature(self.target.function).parameters.values()
+        return {one.name: one.default for one in arguments if one.default is not one.empty}
 
     def load(self) -> None:
         from hardgraph.external import caller  # noqa: F401  It loads networkx.

@@ -1,27 +1,24 @@
-"""Trials of a target runner that was written for irace, and its lists of instances."""
+"""Trials of a target runner that was written for irace."""
 
 import math
 import os
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 from pydantic import Field
 
 from hardgraph.errors import InputError, TargetError
 from hardgraph.external.base import crash
 from hardgraph.external.process import Ended, Process
-from hardgraph.formats.source import Source
 from hardgraph.target import About, Measurement, Outcome
+from hardgraph.tuning.runners.irace_files import Words
 from hardgraph.tuning.runners.plain import reported
 from hardgraph.tuning.runners.subject import Attempt, Graphless, Subject
 from hardgraph.tuning.space import Space
+from hardgraph.tuning.split import likeness
 from hardgraph.tuning.trial import Trial
-
-Words: TypeAlias = tuple[str, ...]
-"""An instance as the runner gets it: mostly one path."""
 
 
 class TargetRunner(Graphless):
@@ -80,6 +77,8 @@ class TargetRunner(Graphless):
 
 
 class RunnerSubject(Subject[TargetRunner]):
+    takes_switches = True
+
     def __init__(
         self, target: TargetRunner, space: Space, instances: Sequence[Words], cutoff: float | None
     ) -> None:
@@ -89,6 +88,9 @@ class RunnerSubject(Subject[TargetRunner]):
     @property
     def ceiling(self) -> float | None:
         return self.cutoff if self.cappable else None
+
+    def identity(self, instance: Words) -> Hashable:
+        return tuple(map(likeness, instance))
 
     def check(self) -> None:
         self.target.argv()
@@ -136,39 +138,3 @@ class RunnerSubject(Subject[TargetRunner]):
         except ValueError:
             return Attempt(crash("Expected it to print only a number, the cost, or cost and time."))
         return reported(cost, seconds)
-
-
-def files_in(folder: Path) -> list[Path]:
-    """All below a folder but the hidden ones, in order of name."""
-    found = []
-    for place, folders, files in os.walk(folder, followlinks=True):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [Path(place, name) for name in files if not name.startswith(".")]
-    if not found:
-        raise InputError(f"There are no files in {folder}.")
-    return sorted(found)
-
-
-def read_instances(path: Path, folder: Path | None = None) -> list[Words]:
-    """A folder's files, or the lines of a list, each a file in `folder` and any further words.
-
-    Without `folder`, a line that names no file, beside the list or from here, is passed as it is.
-    """
-    if path.is_dir():
-        return [(str(file.absolute()),) for file in files_in(path)]
-    source = Source.of_file(path)
-    instances = []
-    for number, line in source.lines():
-        try:
-            words = shlex.split(line.partition("#")[0])
-        except ValueError as error:
-            raise source.error(number, f"{error}.") from None
-        if words and folder:
-            instances.append((f"{folder.absolute()}/{words[0]}", *words[1:]))
-        elif words:
-            places = (home.absolute() / words[0] for home in (path.parent, Path()))
-            first = next((str(place) for place in places if os.path.lexists(place)), words[0])
-            instances.append((first, *words[1:]))
-    if not instances:
-        raise source.error(None, "It lists no instances.")
-    return instances

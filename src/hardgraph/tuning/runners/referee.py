@@ -19,6 +19,7 @@ class Referee:
         known = problems.PROBLEMS.get(problem)
         self._sense: Sense = known.sense if known else "minimise"
         self._best: dict[int, Answer] = {}
+        self._answered: set[int] = set()
 
         @cache
         def truth(instance: int) -> Answer | None:
@@ -27,8 +28,11 @@ class Referee:
 
         self._truth = truth
 
-    def fault(self, instance: int, answer: Answer, *, optimal: bool) -> str | None:
+    def fault(self, instance: int, answer: Answer | None, *, optimal: bool) -> str | None:
         """Unless it claims to be `optimal`, an answer is wrong only if it is impossible."""
+        if answer is None:
+            return "it gave none, though other trials did." if self._owed(instance) else None
+        self._answered.add(instance)
         truth = self._truth(instance)
         if self._sense == "decide":
             wrong = truth is not None and answer != truth
@@ -40,6 +44,12 @@ class Referee:
         else:
             wrong = (excess := self._excess(answer, truth)) < 0 or (optimal and excess > 0)
         return f"it gave {answer}, where another solver gave {truth}." if wrong else None
+
+    def _owed(self, instance: int) -> bool:
+        """A solver need not print answers at all, and may say no in words that cannot be read."""
+        if not self._answered or instance in self._answered:
+            return instance in self._answered
+        return self._sense != "decide" or bool(self._truth(instance))
 
     def _excess(self, answer: Answer, truth: Answer) -> float:
         if abs(answer - truth) <= _TOLERANCE * max(1, abs(truth)):

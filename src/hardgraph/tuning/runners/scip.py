@@ -1,10 +1,12 @@
 """Trials of SCIP, on graphs or on LP and MPS files: its time, a count, or solution quality."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, Literal, TypeAlias
 
 from pydantic import Field
 
+from hardgraph.branching.rule import Rule
+from hardgraph.errors import InputError
 from hardgraph.extras import require
 from hardgraph.graph import Graph
 from hardgraph.mip.program import Program
@@ -35,6 +37,8 @@ class ScipOnPrograms(ScipSettings, Graphless):
 
     measured: Measure = Field("time", alias="measure")
     """What to make small: CPU time, or one of the counts, which repeat exactly."""
+    rule: Rule | None = None
+    """A learned branching rule, which goes before `branching`."""
 
     @property
     def about(self) -> About:
@@ -45,6 +49,7 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
     """Unless told otherwise it takes CPU time, since fewer iterations may take longer."""
 
     memory = MEMORY
+    cappable = True
 
     def __init__(
         self,
@@ -52,27 +57,29 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
         space: Space,
         instances: Sequence[Graph | Program],
         cutoff: float | None,
-        quality: bool,
     ) -> None:
-        self._quality, self.cappable = quality, not quality
-        chosen = "measured" in target.model_fields_set and not quality
+        chosen = "measured" in target.model_fields_set and self.cappable
         self._measure: Measure = target.measured if chosen else "time"
         super().__init__(target, space, instances, cutoff or _CUTOFFS[self._measure])
-        self.unit = GAP if quality else _UNITS[self._measure]
+        self.unit = _UNITS[self._measure]
         self.deterministic = self._measure != "time"
         graphs = isinstance(target, Scip)
         self._referee = Referee(
             target.about.problem, lambda i: self.instances[i] if graphs else None
         )
-        self._rule = target.rule if isinstance(target, Scip) else None
+        self._rule = target.rule
         self._programs: dict[int, Program] = {}
 
-    @property
-    def ceiling(self) -> float | None:
-        return None if self._quality else self.cutoff
+    def usual(self) -> dict[str, Any]:
+        return dict(self.target)
+
+    def identity(self, instance: Graph | Program) -> Hashable:
+        return instance if isinstance(instance, Graph) else instance.text or instance.graph6
 
     def check(self) -> None:
         require("scip", self.target.about.name)
+        if self._rule:
+            self._rule.require()
         if isinstance(self.target, Scip):
             for n in {graph.n for graph in self.instances}:
                 self.target.check(n)
@@ -88,8 +95,8 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
         # Reading a large file is not charged to the trial, so it is allowed for here.
         return 60 + wall_seconds(limit or self.cutoff or 0) if self._measure == "time" else None
 
-    def fault(self, instance: int, answer: Answer) -> str | None:
-        return self._referee.fault(instance, answer, optimal=True)
+    def fault(self, instance: int, answer: Answer | None) -> str | None:
+        return None if answer is None else self._referee.fault(instance, answer, optimal=True)
 
     def attempt(self, trial: Trial, limit: float | None) -> Attempt:
         values = trial.configuration
@@ -125,13 +132,40 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
         if feasible and not model.checkSol(model.getBestSol(), printreason=False, original=True):
             return Measurement(0, Outcome.CRASHED, detail="Its solution breaks a constraint.")
         if not solved.finished:
-            return Measurement(gap(solved)) if self._quality else Measurement(cost, Outcome.LIMIT)
+            return Measurement(cost, Outcome.LIMIT)
         answer = _INFEASIBLE if solved.status == "infeasible" else solved.primal
         if solved.primal is not None and isinstance(self.target, Scip):
             answer = round(solved.primal)
         elif solved.primal is not None and model.getObjectiveSense() == "maximize":
             answer = -solved.primal
-        return Measurement(0 if self._quality else cost, answer=answer)
+        return Measurement(cost, answer=answer)
+
+
+class ScipQuality(ScipSubject):
+    """The cost is the gap that SCIP is left with at the cutoff."""
+
+    cappable = False
+    failure = NO_SOLUTION
+
+    def __init__(
+        self,
+        target: Scip | ScipOnPrograms,
+        space: Space,
+        instances: Sequence[Graph | Program],
+        cutoff: float | None,
+    ) -> None:
+        if not cutoff:
+            raise InputError("quality: it needs a cutoff, the seconds that each trial gets.")
+        super().__init__(target, space, instances, cutoff)
+        self.unit = GAP
+
+    @property
+    def ceiling(self) -> None:
+        return None
+
+    def _judged(self, model: Any, solved: Solved, cost: float) -> Measurement:
+        found = super()._judged(model, solved, 0)
+        return Measurement(gap(solved)) if found.outcome == Outcome.LIMIT else found
 
 
 def settings_file(settings: ScipSettings) -> str:

@@ -2,8 +2,10 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
+from functools import cached_property
+from math import inf
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from hardgraph.errors import InputError
@@ -12,7 +14,8 @@ from hardgraph.external.process import Ended
 from hardgraph.external.team import Team
 from hardgraph.target import Answer, Evaluator, Measurement, Outcome, Stop, Target
 from hardgraph.tuning.space import Space
-from hardgraph.tuning.trial import Runner, Score, Trial
+from hardgraph.tuning.split import likeness
+from hardgraph.tuning.trial import Configuration, Runner, Score, Trial
 
 Solver = TypeVar("Solver", bound=Target)
 
@@ -46,13 +49,45 @@ class Subject(ABC, Generic[Solver]):
     cappable = False
     """Whether the cost grows as the solver works, so that a trial can be ended at a cap."""
     memory: float | None = None
+    failure = inf
+    """The cost from which a trial counts as failed when the winner is tested."""
+    takes_switches = False
 
     def __init__(
         self, target: Solver, space: Space, instances: Sequence[Any], cutoff: float | None
     ) -> None:
-        self.target, self.space, self.instances, self.cutoff = target, space, instances, cutoff
+        self.target, self.instances, self.cutoff = target, instances, cutoff
+        held = self.held()
+        self.space = space.fixing(
+            {p.name: held[p.name] for p in space.parameters if p.name in held}
+        )
         self.unit = target.about.unit
         self.deterministic = not target.about.noisy
+        self._answers: dict[int, tuple[int, Answer | None]] = {}
+        """By place in the latest batch, the instance and answer of each trial that finished."""
+
+    def held(self) -> dict[str, Any]:
+        """The values that the target was given, which are not tuned."""
+        given = self.target.model_fields_set
+        return {name: value for name, value in self.usual().items() if name in given}
+
+    def usual(self) -> dict[str, Any]:
+        """The values that the solver takes where a configuration says nothing."""
+        return {}
+
+    @cached_property
+    def default(self) -> Configuration | None:
+        """The space's, filled in from the target's usual values."""
+        usual = self.usual()
+        missing = (one.name for one in self.space.parameters if one.default is None)
+        try:
+            return self.space.complete({name: usual[name] for name in missing if name in usual})
+        except InputError:
+            return None
+
+    def identity(self, instance: Any) -> Hashable:
+        """Equal for two copies of one instance."""
+        return likeness(instance)
 
     def check(self) -> None:
         """Refuse, without running anything, what cannot be tuned."""
@@ -71,9 +106,13 @@ class Subject(ABC, Generic[Solver]):
         """The seconds by the wall clock after which a trial's child is killed."""
         return None
 
-    def fault(self, instance: int, answer: Answer) -> str | None:
-        """Why an answer is wrong; None if it may be right."""
+    def fault(self, instance: int, answer: Answer | None) -> str | None:
+        """Why an answer, or giving none, is wrong; None if it may be right."""
         return None
+
+    def refuted(self) -> list[int]:
+        """The places in the latest batch whose answers are wrong, given those that came later."""
+        return [place for place, said in self._answers.items() if self.fault(*said)]
 
     @property
     def ceiling(self) -> float | None:
@@ -83,9 +122,10 @@ class Subject(ABC, Generic[Solver]):
     @contextmanager
     def running(self, stop: Stop, width: int | None = None) -> Iterator[Runner]:
         def run(trials: Sequence[Trial]) -> Iterator[tuple[int, Score] | None]:
+            self._answers = {}
             with closing(team.map(trials, self._patience)) as replies:
                 for reply in replies:
-                    yield reply and (reply[0], self._score(trials[reply[0]], reply[1]))
+                    yield reply and (reply[0], self._score(trials[reply[0]], *reply))
 
         self.load()
         with Team(
@@ -109,7 +149,7 @@ class Subject(ABC, Generic[Solver]):
         cost = max(-_HUGE, min(found.hardness, _HUGE))
         return [cost, found.outcome, found.answer, found.detail, seconds]
 
-    def _score(self, trial: Trial, reply: list[Any] | Ended) -> Score:
+    def _score(self, trial: Trial, place: int, reply: list[Any] | Ended) -> Score:
         limit = self._limit(trial)
         if isinstance(reply, Ended):
             patience = self._patience(trial)
@@ -117,8 +157,10 @@ class Subject(ABC, Generic[Solver]):
                 return Score(0, Outcome.ABANDONED, patience)
             reply = self._killed(reply, patience)
         cost, outcome, answer, detail, seconds = reply
-        if answer is not None and (fault := self.fault(trial.instance, answer)):
-            return Score(0, Outcome.CRASHED, seconds, f"A wrong answer: {fault}")
+        if outcome == Outcome.FINISHED:
+            if fault := self.fault(trial.instance, answer):
+                return Score(0, Outcome.CRASHED, seconds, f"A wrong answer: {fault}")
+            self._answers[place] = trial.instance, answer
         if outcome == Outcome.FINISHED and (self.ceiling is None or cost <= self.ceiling):
             return Score(cost, Outcome.FINISHED, seconds)
         if outcome == Outcome.CRASHED:

@@ -1,13 +1,19 @@
-"""irace's scenario file, as far as it is plain assignments. No R is run."""
+"""irace's lists of instances, and its scenario file as far as that is plain assignments."""
 
 import logging
+import os
 import re
+import shlex
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
+from hardgraph.errors import InputError
 from hardgraph.formats.source import Source
 
 log = logging.getLogger(__name__)
+
+Words: TypeAlias = tuple[str, ...]
+"""An instance as the runner gets it: mostly one path."""
 
 _ASSIGNMENT = re.compile(
     r"""([\w.]+)\s*(?:=|<-)\s*(?:"([^"]*)"|'([^']*)'|([^\s#;]+))\s*;?\s*(?:#.*)?"""
@@ -64,3 +70,39 @@ def read_scenario(path: Path) -> dict[str, Any]:
         for name, value in (_DEFAULTS | options).items()
         if value != ""
     }
+
+
+def files_in(folder: Path) -> list[Path]:
+    """All below a folder but the hidden ones, in order of name."""
+    found = []
+    for place, folders, files in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [Path(place, name) for name in files if not name.startswith(".")]
+    if not found:
+        raise InputError(f"There are no files in {folder}.")
+    return sorted(found)
+
+
+def read_instances(path: Path, folder: Path | None = None) -> list[Words]:
+    """A folder's files, or the lines of a list, each a file in `folder` and any further words.
+
+    Without `folder`, a line that names no file, beside the list or from here, is passed as it is.
+    """
+    if path.is_dir():
+        return [(str(file.absolute()),) for file in files_in(path)]
+    source = Source.of_file(path)
+    instances = []
+    for number, line in source.lines():
+        try:
+            words = shlex.split(line.partition("#")[0])
+        except ValueError as error:
+            raise source.error(number, f"{error}.") from None
+        if words and folder:
+            instances.append((f"{folder.absolute()}/{words[0]}", *words[1:]))
+        elif words:
+            places = (home.absolute() / words[0] for home in (path.parent, Path()))
+            first = next((str(place) for place in places if os.path.lexists(place)), words[0])
+            instances.append((first, *words[1:]))
+    if not instances:
+        raise source.error(None, "It lists no instances.")
+    return instances

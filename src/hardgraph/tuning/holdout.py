@@ -1,0 +1,85 @@
+"""The trials that compare a winner with the default: the same instances and seeds for both."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil, inf
+from time import monotonic
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from hardgraph.searching.report import PULSE
+from hardgraph.target import Outcome
+from hardgraph.tuning.comparison import Comparison, compare
+from hardgraph.tuning.costs import charge
+from hardgraph.tuning.runners.subject import Subject
+from hardgraph.tuning.settings import TuneSettings
+from hardgraph.tuning.trial import Configuration, Runner, Score, Trial
+
+TRIALS = 30
+"""Where seeds matter, instances are repeated until each side has about this many trials."""
+_MOST_REPEATS = 3
+
+Tested: TypeAlias = tuple[int, float, Outcome]
+"""The place, cost and outcome of a trial that has ended."""
+
+
+class Holdout:
+    def __init__(
+        self,
+        settings: TuneSettings,
+        subject: Subject[Any],
+        instances: Sequence[int],
+        winner: Configuration,
+        *,
+        deterministic: bool,
+        saved: Iterable[Tested] = (),
+    ) -> None:
+        self._settings, self._subject = settings, subject
+        default = subject.default
+        sides = [winner] if default is None or default == winner else [winner, default]
+        repeats = 1 if deterministic else min(ceil(TRIALS / len(instances)), _MOST_REPEATS)
+        self._shape = len(instances), repeats, len(sides)
+        seeds = np.random.default_rng([settings.seed, 2**40]).integers(1, 2**31, self._shape[:2])
+        self._trials = [
+            Trial(side, number, instance, seed)
+            for instance, some in zip(instances, seeds.tolist(), strict=True)
+            for seed in some
+            for number, side in enumerate(sides, 2 * settings.most_trials + 1)
+        ]
+        self._scores = {place: Score(cost, outcome) for place, cost, outcome in saved}
+
+    @property
+    def tested(self) -> tuple[Tested, ...]:
+        return tuple((place, *score[:2]) for place, score in self._scores.items())
+
+    @property
+    def share_done(self) -> float:
+        return len(self._scores) / len(self._trials)
+
+    def steps(self, runner: Runner) -> Iterator[None]:
+        """Make the trials that are missing. It pauses now and then, and when the runner ends."""
+        missing = [place for place in range(len(self._trials)) if place not in self._scores]
+
+        def revise() -> None:
+            for place in self._subject.refuted():
+                self._scores[missing[place]] = Score(0, Outcome.CRASHED)
+
+        due = 0.0
+        for ended in runner([self._trials[place] for place in missing]):
+            if ended is not None:
+                self._scores[missing[ended[0]]] = ended[1]
+            if monotonic() > due:
+                revise()
+                yield
+                due = monotonic() + PULSE
+        revise()
+        yield
+
+    def comparison(self) -> Comparison:
+        """Once every trial has ended."""
+        cost = self._settings.cost
+        charges = np.array([charge(cost, one) for _, one in sorted(self._scores.items())], float)
+        charges[charges >= self._subject.failure] = inf
+        sides = np.moveaxis(charges.reshape(self._shape), 2, 0).tolist()
+        default = None if self._subject.default is None else sides[-1]
+        return compare(cost, sides[0], default, self._settings.seed)

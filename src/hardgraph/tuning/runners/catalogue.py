@@ -1,0 +1,31 @@
+"""Which subject makes the trials of which target."""
+
+from typing import Any
+
+from hardgraph.errors import InputError
+from hardgraph.external.command import Command
+from hardgraph.external.function import Function
+from hardgraph.solvers.scip import Scip
+from hardgraph.target import Target
+from hardgraph.tuning.runners.graphs import CommandOnGraphs, FunctionOnGraphs, OnGraphs
+from hardgraph.tuning.runners.irace import RunnerSubject, TargetRunner
+from hardgraph.tuning.runners.plain import CostFunction, FunctionSubject
+from hardgraph.tuning.runners.scip import ScipOnPrograms, ScipQuality, ScipSubject
+from hardgraph.tuning.runners.subject import Subject
+
+_SUBJECTS: dict[type[Target], type[Subject[Any]]] = {
+    TargetRunner: RunnerSubject,
+    CostFunction: FunctionSubject,
+    Command: CommandOnGraphs,
+    Function: FunctionOnGraphs,
+    Scip: ScipSubject,
+    ScipOnPrograms: ScipSubject,
+    Target: OnGraphs,
+}
+
+
+def subject_for(target: Target, quality: bool = False) -> type[Subject[Any]]:
+    kind = next(_SUBJECTS[base] for base in type(target).__mro__ if base in _SUBJECTS)
+    if quality and kind is not ScipSubject:
+        raise InputError(f"quality: this is for SCIP, not {target.about.name}.")
+    return ScipQuality if quality else kind
