@@ -3,6 +3,8 @@
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -65,15 +67,21 @@ def measure(page: Page, server: Server) -> None:
     assert server.caller()("GET", path)["state"] == "running"
 
 
-def main() -> None:
+@contextmanager
+def browsing() -> Iterator[Page]:
     if not (chromium := shutil.which("chromium")):
         sys.exit("Chromium is not installed. On Debian: apt install chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium).new_page()
+
+
+def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         serving(ServiceSettings(data=Path(folder)), workers=1) as server,
-        sync_playwright() as playwright,
+        browsing() as page,
     ):
-        measure(playwright.chromium.launch(executable_path=chromium).new_page(), server)
+        measure(page, server)
 
 
 if __name__ == "__main__":

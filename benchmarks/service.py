@@ -40,6 +40,7 @@ EVEN = CLIMB | {"strategy": "random"}
 CHEAP = CLIMB | {"n": 9}
 SMALL = {"problem": "clique", "n": 16, "budget": 100, "strategy": "hill-climbing"}
 STORED = 100_000
+HARDGRAPH = str(Path(sys.executable).with_name("hardgraph"))
 
 
 class Caller:
@@ -49,7 +50,7 @@ class Caller:
         self._connection = HTTPConnection("127.0.0.1", port)
 
     def __call__(self, method: str, path: str, body: Any = None) -> Any:
-        data = None if body is None else json.dumps(body).encode()
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         try:
             self._connection.request(method, path, data, {"Content-Type": "application/json"})
             response = self._connection.getresponse()
@@ -59,6 +60,12 @@ class Caller:
         reply = json.loads(response.read())
         assert response.status < 300, reply
         return reply
+
+    def events(self, path: str) -> Iterator[Any]:
+        """The job at each change, until it ends."""
+        self._connection.request("GET", f"{path}/events")
+        lines = self._connection.getresponse()
+        return (json.loads(line[5:]) for line in lines if line.startswith(b"data:"))
 
     def submit(self, **request: Any) -> str:
         return f"/jobs/{self('POST', '/searches', request)['id']}"
@@ -73,10 +80,9 @@ class Server:
     def __init__(self, settings: ServiceSettings, workers: int, log: Path) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
-        self.log = log
+        self.log, self.workers = log, workers
         options = {"port": self.port, "workers": workers, "data": settings.data}
-        argv = [str(Path(sys.executable).with_name("hardgraph")), "serve"]
-        argv += [f"--{name}={value}" for name, value in options.items()]
+        argv = [HARDGRAPH, "serve", *(f"--{name}={value}" for name, value in options.items())]
         with log.open("w") as file:
             self.process = psutil.Popen(argv, stderr=file, stdout=subprocess.DEVNULL)
 
@@ -87,6 +93,11 @@ class Server:
         """The seconds from a POST to the reply that says it is done."""
         call = self.caller()
         return timed(lambda: call.finish(call.submit(problem="clique", **settings, **more)))
+
+    def on_each_worker(self, job: Callable[[], object]) -> None:
+        """Start a job as often as there are workers, all at once."""
+        with ThreadPoolExecutor(self.workers) as pool:
+            list(pool.map(lambda _: job(), range(self.workers)))
 
     def worker_megabytes(self) -> float:
         return float(max(one.memory_info().rss for one in self.process.children())) / 1e6
