@@ -63,7 +63,7 @@ def set_up(
     width = parameters.pop("parallel", None)
     if not isinstance(width, int | None):
         raise InputError("parameters.parallel: Expected a whole number.")
-    space = _space(inputs, parameters)
+    space = given_space(inputs, parameters)
     files = list(arguments)
     target = _target(files, fields | {"parameters": parameters}, inputs)
     target, space = released(target, space, parameters)
@@ -98,7 +98,7 @@ def _scenario_fields(scenario: Fields) -> Fields:
     return fields
 
 
-def _space(inputs: Fields, parameters: Fields) -> Space | None:
+def given_space(inputs: Fields, parameters: Fields) -> Space | None:
     """The space in the user's file. Its parameters that `--set` names are moved into it."""
     if "parameters" not in inputs:
         if "forbidden" in inputs:

@@ -80,7 +80,7 @@ def test_keys():
 
 
 def test_forbidding_and_fixing():
-    narrower = SPACE.forbidding({"local": False, "mode": "rank"})
+    narrower = as_space(SPACE, [{"local": False, "mode": "rank"}])
     assert narrower.default is None
     assert {one["local"] for one in samples(narrower, 200) if "elite" in one} == {True}
     held = SPACE.fixing({"local": "true", "ants": "20"})

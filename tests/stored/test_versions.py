@@ -1,13 +1,17 @@
 """What an earlier hardgraph stored still opens, and what a later one stored is refused.
 
 The files in samples/ are never rewritten. After raising a format version, run this file as a
-script, with a new name for the set, to add one in the new formats.
+script, with a new name for the set, to add one in the new formats. Further words name the only
+parts that it is to hold.
 """
 
 import gzip
 import json
 import sys
 from base64 import b64decode, b64encode
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import numpy as np
@@ -40,12 +44,18 @@ REQUESTS = {
     "growth": {"sizes": [8, 9, 10], "budget": 200, "seed": 1},
     "explain": {"graphs": [GRAPH], "aspects": ["relabelled", "edges"], "seed": 1},
 }
+TUNINGS = {"tuning": {"method": "iterated-race"}, "testing": {}}
+"""By the stage at which each was saved."""
 
 SETS = {
     path.name.removesuffix(".json.gz"): json.loads(gzip.decompress(path.read_bytes()))
     for path in sorted(SAMPLES.glob("*.json.gz"))
 }
-every_set = pytest.mark.parametrize("stored", SETS.values(), ids=SETS)
+
+
+def every_set(part):
+    sets = {name: stored for name, stored in SETS.items() if part in stored}
+    return pytest.mark.parametrize("stored", sets.values(), ids=sets)
 
 
 def go_on_searching(saved, **changes):
@@ -62,7 +72,7 @@ def go_on_studying(kind, saved):
     return [*entry.study.of(entry.request.model_validate(result.request)).steps(never, result)][-1]
 
 
-@every_set
+@every_set("runs")
 @pytest.mark.parametrize("name", SEARCHES)
 def test_a_stored_run_goes_on(stored, name):
     saved = stored["runs"][name]
@@ -71,7 +81,7 @@ def test_a_stored_run_goes_on(stored, name):
     assert report.best_hardness >= saved["report"]["best_hardness"]
 
 
-@every_set
+@every_set("studies")
 @pytest.mark.parametrize("kind", REQUESTS)
 def test_a_stored_study_goes_on(stored, kind):
     result = go_on_studying(kind, saved := stored["studies"][kind])
@@ -79,7 +89,16 @@ def test_a_stored_study_goes_on(stored, kind):
     assert 0 < saved["evaluations"] < result.evaluations
 
 
-@every_set
+@every_set("tunings")
+@pytest.mark.parametrize("stage", TUNINGS)
+def test_a_stored_tuning_goes_on(stored, stage):
+    result = go_on_studying("tune", saved := stored["tunings"][stage])
+    assert (result.stop_reason, result.test_instances) == ("finished", 6)
+    assert 0 < saved["evaluations"] <= result.evaluations
+    assert None not in result.comparison.winner.costs
+
+
+@every_set("manifest")
 def test_a_stored_manifest_and_model_open(stored, tmp_path):
     manifest = stored["manifest"]
     (tmp_path / export.MANIFEST).write_text(json.dumps(manifest))
@@ -102,6 +121,14 @@ def test_a_newer_study_is_refused(kind):
     newer = saved | {"underway": saved["underway"] | {"version": 99, "unheard_of": 1}}
     with pytest.raises(HardgraphError, match=r"newer .* format 99.* Upgrade"):
         go_on_studying(kind, newer)
+
+
+@pytest.mark.parametrize("path", [(), ("tuned", "journal")])
+def test_a_newer_tuning_is_refused(path):
+    saved = deepcopy(SETS["second"]["tunings"]["tuning"])
+    reduce(getitem, path, saved["underway"]).update(version=99, unheard_of=1)
+    with pytest.raises(HardgraphError, match=r"newer .* format 99.* Upgrade"):
+        go_on_studying("tune", saved)
 
 
 @pytest.mark.parametrize(("version", "said"), [(99, "newer .* Upgrade"), ("1", "damaged")])
@@ -136,13 +163,31 @@ def halfway_study(kind, fields):
     return inside[len(inside) // 2].model_dump(mode="json")
 
 
+def halfway_tuning(stage, fields):
+    sys.modules["hardgraph.tuning.holdout"].PULSE = 0
+    graphs = [
+        one.graph.graph6
+        for one in hardgraph.search("3-coloring", n=14, keep=12, budget=500, seed=1).instances
+    ]
+    entry = STUDIES["tune"]
+    request = entry.request(
+        problem="3-coloring", algorithm="configurable", graphs=graphs, budget=80, seed=1, **fields
+    )
+    *steps, _ = entry.study.of(request).steps(never)
+    testing = stage == "testing"
+    inside = [one for one in steps if one.evaluations > 20 and bool(one.underway.tested) == testing]
+    return inside[len(inside) // 2].model_dump(mode="json")
+
+
 if __name__ == "__main__":
     found = hardgraph.search("clique", n=10, budget=200, seed=1, **SEARCHES["reinforce"])
     new = {
         "runs": {name: halfway_run(changes) for name, changes in SEARCHES.items()},
         "studies": {kind: halfway_study(kind, fields) for kind, fields in REQUESTS.items()},
+        "tunings": {stage: halfway_tuning(stage, fields) for stage, fields in TUNINGS.items()},
         "manifest": json.loads(dict(export.files(found))[export.MANIFEST]),
         "model": b64encode(found.model).decode(),
     }
+    new = {part: new[part] for part in sys.argv[2:] or new}
     with (SAMPLES / f"{sys.argv[1]}.json.gz").open("xb") as file:
         file.write(gzip.compress(json.dumps(new).encode()))

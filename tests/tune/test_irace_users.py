@@ -113,6 +113,12 @@ def test_crashes_on_some_configurations_are_tuned_round(run, runner):
     assert causes["c"].endswith("stderr:\noh")
 
 
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_a_python_runner_may_be_saved_on_windows(run, runner, mark):
+    runner(f"{mark}#!{sys.executable} -S\r\nprint(2.5)\r\n")
+    assert run(f"{TUNE} --budget 2 --json").json["training_cost"] == 2.5
+
+
 def test_a_script_with_no_first_line_runs_and_set_holds_a_parameter(run, runner):
     Path("parameters.txt").write_text('a-b "-a " c (yes, none)\nx "-x " i (1, 9)\n')
     runner("echo $8 0.25\n")

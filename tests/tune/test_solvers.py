@@ -8,6 +8,7 @@ import pytest
 
 import hardgraph
 from hardgraph import Command, Function, Graph, formats
+from hardgraph.branching import light
 from hardgraph.errors import InputError, TargetError
 from hardgraph.graph import as_graph
 from hardgraph.mip.solving import Solved
@@ -266,6 +267,16 @@ def test_scip_is_tuned_on_files_and_reads_its_winner(run):
     model.readParams("out/scip.set")
     assert model.getParam("separating/maxcutsroot") == 77
     assert model.getParam("misc/usesymmetry") == 0
+
+
+def test_scip_on_files_is_tuned_round_a_learned_rule(tmp_path, monkeypatch):
+    weights = {name: np.zeros(shape) for name, shape in light.shapes({"lookahead": 0}).items()}
+    rule = hardgraph.Rule.of("light", weights, {"lookahead": 0})
+    monkeypatch.setattr(hardgraph.Rule, "attach", lambda rule, model: (tmp_path / "used").touch())
+    (tmp_path / "a.lp").write_text(formats.write(GRAPHS[0], "lp", problem="clique"))
+    result = hardgraph.tune("mip/scip", tmp_path, parameters={"rule": rule}, budget=2)
+    assert result.tuned.rule.data == rule.data
+    assert (tmp_path / "used").exists()
 
 
 def test_quality_is_the_gap_at_the_cutoff():

@@ -15,7 +15,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from hardgraph.errors import InputError
 from hardgraph.model import Model
-from hardgraph.tuning.conditions import Expression, all_equal, parse
+from hardgraph.tuning.conditions import Expression, parse
 from hardgraph.tuning.dependencies import arranged, blaming, check_known, narrowed, span
 from hardgraph.tuning.parameter import Parameter
 from hardgraph.tuning.trial import Configuration, Value
@@ -174,11 +174,6 @@ class Space(Model):
                 del values[nearest]
             values.append(default)
         return tuple(sorted(set(values)))
-
-    def forbidding(self, partial: Mapping[str, Value]) -> Space:
-        """The same space without the configurations that have all these values."""
-        values = {name: self.parameter(name).value(one, name) for name, one in partial.items()}
-        return Space(parameters=self.parameters, forbidden=(*self.forbidden, all_equal(values)))
 
     def fixing(self, partial: Mapping[str, Value]) -> Space:
         """The same space with these parameters held at these values whenever they are active."""

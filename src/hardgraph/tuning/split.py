@@ -5,6 +5,7 @@ import logging
 import os
 import pickle
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,12 +57,11 @@ def split(given: Instances, identity: Callable[[Any], Hashable], share: float, s
 def likeness(instance: Any) -> Hashable:
     """Equal for two copies of any object, and two paths to a file, as far as that can be told."""
     if isinstance(instance, str | os.PathLike):
-        return os.path.realpath(instance) if os.path.exists(instance) else instance  # noqa: PTH110
-    try:
-        if type(instance).__hash__ is not object.__hash__:
+        return os.path.realpath(instance) if os.path.exists(instance) else str(instance)  # noqa: PTH110
+    kind: Any = type(instance)
+    if kind.__hash__ is not object.__hash__:
+        with suppress(TypeError):
             return frozenset([instance])
-    except TypeError:
-        pass
     try:
         return hashlib.sha256(pickle.dumps(instance)).digest()
     except Exception:  # Pickling runs the object's own code.

@@ -13,7 +13,7 @@ from hardgraph.tuning.runners.plain import CostFunction, FunctionSubject
 from hardgraph.tuning.runners.scip import ScipOnPrograms, ScipQuality, ScipSubject
 from hardgraph.tuning.runners.subject import Subject
 
-_SUBJECTS: dict[type[Target], type[Subject[Any]]] = {
+_SUBJECTS: dict[type, type[Subject[Any]]] = {
     TargetRunner: RunnerSubject,
     CostFunction: FunctionSubject,
     Command: CommandOnGraphs,

@@ -4,6 +4,7 @@ import math
 import os
 import shlex
 import shutil
+from codecs import BOM_UTF8
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 
@@ -63,11 +64,17 @@ class TargetRunner(Graphless):
                 first = file.readline(512)
         if b"\0" in first:
             return [str(path.absolute())]
-        if first.endswith(b"\r\n") and not first.endswith(b" \r\n"):
-            raise self._error(
-                "it has Windows line endings (CRLF). Save it with LF, as dos2unix does."
-            )
-        if first.startswith(b"\xef\xbb\xbf#!"):
+        line = os.fsdecode(first.removeprefix(BOM_UTF8))
+        crlf = line.endswith("\r\n") and not line.endswith(" \r\n")
+        interpreter = line[2:].split() if line.startswith("#!") else []
+        if crlf or first.startswith(BOM_UTF8 + b"#!"):
+            # The kernel cannot read such a first line. Nor can a shell read such a script.
+            if interpreter and not any(word.endswith("sh") for word in interpreter):
+                return [*interpreter, str(path.absolute())]
+            if crlf:
+                raise self._error(
+                    "it has Windows line endings (CRLF). Save it with LF, as dos2unix does."
+                )
             raise self._error("a byte order mark hides its #! line. Save it without one.")
         # irace starts it from a shell, which runs a script with no #! line itself.
         return [*["/bin/sh"] * (not first.startswith(b"#!")), str(path.absolute())]
