@@ -24,8 +24,9 @@ class WorkerConfig(BaseModel):
     targets: Path | None = None
     """A file that names the operator's own commands and functions."""
     worker_cores: int | None = Field(None, ge=1, le=256)
-    """How many trials or solves a job runs at once. By default, the cores over the workers."""
-    slice_seconds: float = Field(1, gt=0, le=3600)
+    """How many trials or solves a job runs at once. By default, the cores over the busy
+    workers."""
+    slice_seconds: float = Field(0.5, gt=0, le=3600)
     """How long a run works before it saves and lets a waiting run have its turn."""
     lease_seconds: float = Field(15, ge=1, le=3600)
     """How long a worker may be silent before another takes over its run."""

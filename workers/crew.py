@@ -14,7 +14,6 @@ from contextlib import suppress
 import psutil
 from pydantic import SecretStr
 
-from hardgraph.external.threads import default_width
 from hardgraph.workers.config import WorkerConfig
 from hardgraph.workers.database import Database, StoreError
 from hardgraph.workers.folders import sweep
@@ -63,9 +62,7 @@ class Crew:
     """Keeps `size` workers going and, given Redis, keeps RQ's queue filled."""
 
     def __init__(self, config: WorkerConfig, database: Database, size: int) -> None:
-        share = config.worker_cores or max(1, default_width() // max(size, 1))
-        self._config = config.model_copy(update={"worker_cores": share})
-        self._database, self._size = database, size
+        self._config, self._database, self._size = config, database, size
         self._leases = Leases(database, config.lease_seconds)
         self._members: list[_Member] = []
         self._unretired: list[tuple[str, str | None]] = []

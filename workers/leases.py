@@ -184,6 +184,14 @@ class Leases:
             count, wait = connection.execute(query.where(self._waiting)).one()
         return Backlog(count, wait or 0)
 
+    def busy_here(self) -> int:
+        """How many of this machine's workers hold a run."""
+        held = runs.join(workers, runs.c.worker == workers.c.name)
+        here = runs.c.due > self._now, workers.c.host == socket.gethostname()
+        query = sql.select(sql.func.count()).select_from(held).where(*here)
+        with self._database.read() as connection:
+            return connection.execute(query).scalar_one()
+
     def live_workers(self) -> list[WorkerRecord]:
         query = sql.select(workers.c.name, workers.c.host, workers.c.warming)
         with self._database.read() as connection:

@@ -10,6 +10,7 @@ from functools import partial
 from typing import TypeVar
 
 from hardgraph.errors import HardgraphError
+from hardgraph.external.threads import default_width
 from hardgraph.tasks.studies import Room
 from hardgraph.workers.config import WorkerConfig, for_clients
 from hardgraph.workers.database import Database, StoreError
@@ -33,6 +34,7 @@ _WORK_PER_SAVE = 25
 @dataclass
 class _Turn:
     lease: Lease
+    width: int
     standing: Standing = Standing.HELD
 
     def stop(self) -> bool:
@@ -86,8 +88,8 @@ class Worker:
         if not (lease := self._claimed or self._insist(partial(self._leases.claim, self.name))):
             return False
         self._claimed = None
-        self._turn = turn = _Turn(lease)
-        room = Room(folder_of(self._config.data, lease.job_id), self._config.worker_cores or 1)
+        self._turn = turn = _Turn(lease, self._width(lease))
+        room = Room(folder_of(self._config.data, lease.job_id), turn.width)
         try:
             if error := self._attempt(turn, room):
                 log.warning("Job failed", extra={"job": lease.job_id, "error": error})
@@ -97,6 +99,14 @@ class Worker:
         if room.work and room.work.exists():
             sweep(self._config.data, self._jobs)
         return True
+
+    def _width(self, lease: Lease) -> int:
+        """How many cores the run may use now. Those of idle workers are lent to it."""
+        if lease.kind not in KINDS or not KINDS[lease.kind].parallel:
+            return 1
+        if self._config.worker_cores:
+            return self._config.worker_cores
+        return max(1, default_width() // (self._insist(self._leases.busy_here) or 1))
 
     def _attempt(self, turn: _Turn, room: Room) -> str | None:
         """Take a turn, and say why the job must fail, if it must."""
@@ -125,7 +135,9 @@ class Worker:
                     break
             began = time.monotonic()
             snapshot, ours = work.snapshot(), turn.standing is not Standing.GONE
-            going_on = bool(self._insist(partial(self._save, lease, snapshot)))
+            # A run takes up another number of cores only at the start of a turn.
+            resizing = not snapshot.keep and self._width(lease) != turn.width
+            going_on = bool(self._insist(partial(self._save, lease, snapshot, resizing)))
             saving = time.monotonic() - began
             seconds = min(max(shortest, _WORK_PER_SAVE * saving), 10 * shortest)
             fields = {"job": lease.job_id, "run": lease.position, **dict(snapshot.progress)}
@@ -134,10 +146,10 @@ class Worker:
             else:
                 log.debug("Slice ended", extra=fields)
 
-    def _save(self, lease: Lease, snapshot: Snapshot) -> bool:
+    def _save(self, lease: Lease, snapshot: Snapshot, resizing: bool) -> bool:
         # Small jobs go as fast as the disk can sync, so one commit also claims the next run.
         with self._database.write():
-            going_on = self._leases.save(lease, snapshot, leaving=self.leaving)
+            going_on = self._leases.save(lease, snapshot, leaving=self.leaving or resizing)
             if snapshot.progress.stop_reason and snapshot.progress.best_hardness is None:
                 self._fail_if_empty(lease.job_id)
             wanted = self._polling and not going_on and not self.leaving

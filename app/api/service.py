@@ -21,6 +21,9 @@ from hardgraph.workers.kinds import KINDS
 from hardgraph.workers.kinds.kind import progress_of
 from hardgraph.workers.leases import Leases
 
+_LAG, _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.02, 0.02, 0.2
+"""The store is asked often enough that news is late by at most this share of the job's time."""
+
 
 class Service:
     def __init__(self, settings: ServiceSettings) -> None:
@@ -38,10 +41,11 @@ class Service:
 
     async def follow(self, job: JobRecord, seconds: float) -> AsyncIterator[JobRecord]:
         """The job at each change, until it ends, the time is up or the server stops."""
-        deadline, pause = time.monotonic() + seconds, 0.02
+        deadline = (began := time.monotonic()) + seconds
+        began -= max(run.progress.seconds for run in job.runs)
         while job.open and not self.crew.stopping and (left := deadline - time.monotonic()) > 0:
-            await asyncio.sleep(min(pause, left))
-            pause = min(1.3 * pause, 0.25)
+            pause = max(_SHORTEST_PAUSE, _LAG * (time.monotonic() - began))
+            await asyncio.sleep(min(pause, _LONGEST_PAUSE, left))
             if await run_in_threadpool(self.jobs.revision, job.id) != job.revision:
                 yield (job := await run_in_threadpool(self.jobs.get, job.id, brief=True))
 

@@ -6,6 +6,7 @@ import click
 
 from hardgraph import formats
 from hardgraph.app.cli.reading import ANY_FORMAT, from_option, read_graphs
+from hardgraph.app.cli.waiting import hush, ticking
 from hardgraph.errors import InputError
 from hardgraph.formats import FORMATS, Format, encoding
 from hardgraph.tasks.folders import check_file, check_folder, write_file, write_folder
@@ -33,6 +34,7 @@ _MANY_TO_A_FILE = "graph6", "sparse6"
     "--bound", type=int, metavar="K", help="The size of solution that cnf or lp asks for."
 )
 @click.option("--force", is_flag=True, help="Replace DESTINATION if it is a file already.")
+@ticking()
 def convert(
     source: str,
     destination: str,
@@ -68,7 +70,9 @@ def convert(
     )
     if len(graphs) == 1 or format in _MANY_TO_A_FILE:
         if destination == "-":
-            click.echo(b"".join(texts), nl=False)
+            text = b"".join(texts)
+            hush()
+            click.echo(text, nl=False)
         else:
             check_file(path, force=force)
             write_file(path, b"".join(texts))

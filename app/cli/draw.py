@@ -25,7 +25,8 @@ from hardgraph.pictures.drawing import drawing
 from hardgraph.pictures.report import explained
 from hardgraph.tasks.draw import SETTINGS, check_name, encoded
 from hardgraph.tasks.explain import Explain, ExplainRequest
-from hardgraph.tasks.hard_set import SetRequest, is_saved_result
+from hardgraph.tasks.folders import is_saved_result
+from hardgraph.tasks.hard_set import SetRequest
 
 
 @click.command(cls=ModelCommand)

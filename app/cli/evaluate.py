@@ -1,13 +1,12 @@
 """`hardgraph evaluate`."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from textwrap import indent
 from typing import Any, NamedTuple
 
 import click
-import numpy as np
 
+from hardgraph.analysis.bench import Meter
 from hardgraph.app.cli.hard_set import chosen_files, files_argument
 from hardgraph.app.cli.options import Fields, ModelCommand, blaming
 from hardgraph.app.cli.output import (
@@ -25,7 +24,7 @@ from hardgraph.app.cli.selection import target_options
 from hardgraph.formats import Format
 from hardgraph.graph import Graph
 from hardgraph.pictures.numbers import answered
-from hardgraph.target import NO_CAP, Measurement, Outcome, Target, never
+from hardgraph.target import Measurement, Outcome, Target, never
 
 
 class Given(NamedTuple):
@@ -88,10 +87,11 @@ def _read(file: str, format: Format | None, target: Target) -> list[Given]:
 
 def _measure(target: Target, given: list[Given]) -> Iterator[tuple[Given, Measurement]]:
     """One graph at a time, so that Ctrl-C loses none that has been measured."""
-    for n, group in groupby(given, lambda one: one.graph.n):
-        with target.open(n, never) as measure:
-            for one in group:
-                yield one, measure(one.graph.to_rows()[None], np.array([NO_CAP])).whole(0)
+    with Meter(never) as meter:
+        for one in given:
+            measured = meter.measure(target, one.graph)
+            assert measured is not None  # Nothing stops it.
+            yield one, measured
 
 
 def _record(given: Given, measured: Measurement) -> dict[str, Any]:

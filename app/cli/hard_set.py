@@ -18,7 +18,8 @@ from hardgraph.formats import Format
 from hardgraph.graph import Graph
 from hardgraph.pictures.numbers import counted
 from hardgraph.searching.settings import MAX_N
-from hardgraph.tasks.hard_set import MAX_GRAPHS, is_saved_result, saved_result
+from hardgraph.tasks.folders import is_saved_result
+from hardgraph.tasks.hard_set import MAX_GRAPHS, saved_result
 from hardgraph.tasks.request import runs_code
 from hardgraph.tasks.study import StudyResult
 

@@ -17,6 +17,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 from hardgraph.app.cli import values
+from hardgraph.app.cli.waiting import ticking
 from hardgraph.errors import InputError
 from hardgraph.model import explain
 
@@ -59,7 +60,8 @@ class ModelCommand(click.Command):
                     value = {key: value}
                 fields = merged(fields, value)
         ctx.params["fields"] = fields
-        return super().invoke(ctx)
+        with ticking():
+            return super().invoke(ctx)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         def heading(option: click.Parameter) -> str:

@@ -11,26 +11,27 @@ from typing import Any
 
 import click
 
+from hardgraph.app.cli.waiting import ERASE_LINE, hush, paused
 from hardgraph.pictures.numbers import in_full
 
 INTERRUPTED = 130
 """The exit status after Ctrl-C."""
 
-_ERASE_LINE = "\r\x1b[2K"
-
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 
 
 def say(text: str = "", *, err: bool = False, **style: Any) -> None:
+    hush()
     safe = "\n".join(map(_harmless, text.split("\n")))
     click.echo(click.style(safe, **style) if style else safe, err=err)
 
 
 def note(text: str) -> None:
     """Tell the user something that is no part of the result."""
-    if sys.stderr.isatty():
-        sys.stderr.write(_ERASE_LINE)  # A progress bar draws itself again below.
-    say(text, err=True, dim=True)
+    with paused():
+        if sys.stderr.isatty():
+            sys.stderr.write(ERASE_LINE)  # A progress bar draws itself again below.
+        say(text, err=True, dim=True)
 
 
 def complain(text: str) -> None:
@@ -49,7 +50,9 @@ class Notices(logging.Handler):
 
 
 def print_json(value: Any) -> None:
-    click.echo(json.dumps(value))
+    text = json.dumps(value)
+    hush()
+    click.echo(text)
 
 
 def print_table(
@@ -63,6 +66,7 @@ def print_table(
             width, align = max(map(len, texts)), str.rjust if head in numbers else str.ljust
             columns.append([align(text, width) for text in texts])
     if lines := ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]:
+        hush()
         click.secho(lines[0], bold=True)
         click.echo("\n".join(lines[1:]))
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
+from hardgraph.app.cli.waiting import paused
+
 Advance: TypeAlias = Callable[[int, str], None]
 """Takes how much is done, and a few words of our own on how it goes."""
 
@@ -31,5 +33,5 @@ def progress_bar(total: int | None) -> Iterator[Advance]:
             redirect_stderr=False,
         )
         task = bar.add_task("starting", total=total)
-        with bar:
+        with paused(), bar:
             yield lambda done, status: bar.update(task, completed=done, description=status)

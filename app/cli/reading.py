@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from hardgraph import formats
+from hardgraph.app.cli.waiting import paused
 from hardgraph.graph import Graph
-from hardgraph.tasks.hard_set import numbered, read_named
+from hardgraph.tasks.folders import is_saved_result
 
 from_option = click.option(
     "--from",
@@ -20,13 +21,22 @@ from_option = click.option(
 ANY_FORMAT = click.Choice(list(formats.FORMATS), case_sensitive=False)
 
 
-def read_set(name: str, format: formats.Format | None) -> list[tuple[str, Graph]]:
-    """The graphs, each with a name, in a file, a search's folder, or stdin if the name is `-`."""
-    if name == "-":
-        data = sys.stdin.buffer.read(formats.MAX_BYTES + 1)
-        return numbered("stdin", formats.parse(data, "stdin", format))
-    return read_named(Path(name), format)
-
-
 def read_graphs(name: str, format: formats.Format | None) -> list[Graph]:
-    return [graph for _, graph in read_set(name, format)]
+    """The graphs in a file, a search's folder, or stdin if the name is `-`."""
+    if name == "-":
+        with paused():  # Someone may be typing it.
+            data = sys.stdin.buffer.read(formats.MAX_BYTES + 1)
+        return formats.parse(data, "stdin", format)
+    if is_saved_result(Path(name)):
+        return [graph for _, graph in read_set(name, format)]
+    return formats.read(Path(name), format)
+
+
+def read_set(name: str, format: formats.Format | None) -> list[tuple[str, Graph]]:
+    """The same, each with a name."""
+    # This loads the request models, which would treble the time that `convert` takes to start.
+    from hardgraph.tasks.hard_set import numbered, read_named
+
+    if name == "-":
+        return numbered("stdin", read_graphs(name, format))
+    return read_named(Path(name), format)

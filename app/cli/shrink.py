@@ -23,7 +23,8 @@ from hardgraph.errors import InputError
 from hardgraph.formats import Format
 from hardgraph.graph import Graph
 from hardgraph.pictures.numbers import answered, counted
-from hardgraph.tasks.hard_set import is_saved_result, saved_graphs
+from hardgraph.tasks.folders import is_saved_result
+from hardgraph.tasks.hard_set import saved_graphs
 from hardgraph.tasks.shrink import Shrink, ShrinkRequest, ShrinkResult, Specimen
 
 _LISTED_EDGES = 200

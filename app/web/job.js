@@ -11,6 +11,7 @@ import { STUDY_VIEWS } from "./studies.js";
 import { duration, inFull } from "./words.js";
 
 const VIEWS = { search: searchView, sample: sampleView, ...STUDY_VIEWS, ...REMEDY_VIEWS };
+const QUIET_SECONDS = 0.7;
 const ENDINGS = {
   budget: "spent its budget",
   goal: "reached its goal",
@@ -23,14 +24,15 @@ export async function jobPage(main, signal, id) {
   const [status, actions] = [h("span", { role: "status" }), h("div", { class: "actions" })];
   const [tiles, failure] = [h("dl", { class: "tiles" }), h("div")];
   const progress = h("progress", { "aria-label": "Progress" });
-  let view;
+  const quiet = h("span");
+  let view, heard;
 
   function build(job) {
     if (!VIEWS[job.kind]) throw new Error(`This page cannot show a job of the kind ${job.kind}.`);
     view = VIEWS[job.kind](job, signal);
     document.title = `${job.target} · ${KINDS[job.kind].noun} · hardgraph`;
     const seed = "seed" in job.request && ` · seed ${job.request.seed}`;
-    const about = h("p", {}, status, outline(job), seed);
+    const about = h("p", {}, status, outline(job), seed, quiet);
     const heading = h(
       "div",
       { class: "heading" },
@@ -47,12 +49,21 @@ export async function jobPage(main, signal, id) {
     );
   }
 
-  await follow(id, signal, async (job) => {
+  /** One step, such as compiling, may take long. Counting shows that the page is still live. */
+  function showQuiet() {
+    const seconds = heard == null ? 0 : (performance.now() - heard) / 1000;
+    refill(quiet, seconds > QUIET_SECONDS && ` · ${seconds.toFixed(1)} s in this step`);
+  }
+
+  const ticker = setInterval(showQuiet, 250);
+  const followed = follow(id, signal, async (job) => {
     if (!view) {
       const whole = job.request.left_out && (await get(`${pathOf(id)}/request`, signal));
       build({ ...job, request: whole || job.request });
     }
+    heard = job.state === "running" ? performance.now() : null;
     refill(status, stateMark(job));
+    showQuiet();
     refill(actions, jobButtons(job));
     refill(failure, job.error && h("pre", { class: "failure" }, job.error));
     const { facts = [], share = job.evaluations / job.budget } = await view.show(job, showTiles);
@@ -60,6 +71,7 @@ export async function jobPage(main, signal, id) {
     progress.hidden = !isOpen(job);
     progress.value = share;
   });
+  await followed.finally(() => clearInterval(ticker));
 
   function showTiles(job, facts) {
     const tile = ([name, value, note]) =>

@@ -158,9 +158,9 @@ SIZES = {
     "sample": (10, 7000),
     "tune": (100, 4000),
     "harden": (1000, 30_000),
-    "learn": (20, 200),
+    "learn": (20, 100),
     "contest": (12, 40),
-    "convert": (100, 1_500_000),
+    "convert": (100, 800_000),
     "draw": (20, 1000),
 }
 """For each feature, a small size and one that takes a few seconds."""

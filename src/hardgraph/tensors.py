@@ -1,9 +1,11 @@
 """Making torch give the same numbers everywhere."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import torch
+from torch import Tensor
+from torch.optim.adam import adam
 
 
 @contextmanager
@@ -17,3 +19,23 @@ def repeatable() -> Iterator[None]:
     finally:
         torch.set_flush_denormal(False)
         torch.set_num_threads(threads)
+
+
+@torch.no_grad()
+def adam_step(parts: Iterable[Sequence[Tensor]], rate: float) -> None:
+    """What `torch.optim.Adam` does, without the second that it takes to load torch's compiler.
+
+    Each part is some weights, their gradient, its running mean and square, and the step count.
+    """
+    weights, gradients, means, squares, steps = map(list, zip(*parts, strict=True))
+    adam(
+        *(weights, gradients, means, squares, [], steps),
+        fused=True,
+        amsgrad=False,
+        beta1=0.9,
+        beta2=0.999,
+        lr=rate,
+        weight_decay=0,
+        eps=1e-8,
+        maximize=False,
+    )

@@ -18,7 +18,11 @@ SEARCH = [*HARDGRAPH, "search", "clique", "-n", "20", "--strategy", "hill-climbi
 
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
-    [("--help", {"numpy", "pydantic", "rich"}), ("search --help", {"numba", "networkx", "torch"})],
+    [
+        ("--help", {"numpy", "pydantic", "rich"}),
+        ("search --help", {"numba", "networkx", "torch"}),
+        ("convert --help", {"pydantic"}),
+    ],
 )
 def test_help_loads_little(arguments, unwanted):
     command = [sys.executable, "-X", "importtime", *HARDGRAPH[1:], *arguments.split()]
@@ -50,6 +54,22 @@ def test_ctrl_c_on_a_terminal_prints_and_saves_what_was_found(tmp_path):
     assert (process.returncode, result["stop_reason"]) == (130, "cancelled")
     manifest = json.loads((tmp_path / "out/manifest.json").read_text())
     assert manifest["instances"][0]["graph6"] == result["instances"][0]["graph6"]
+
+
+def test_a_slow_file_shows_signs_of_life_that_are_erased(tmp_path):
+    os.mkfifo(slow := tmp_path / "slow.g6")
+    screen, terminal = pty.openpty()
+    command = [*HARDGRAPH, "convert", slow, "--to", "graph6"]
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal):
+        os.close(terminal)
+        shown = os.read(screen, 4096)
+        slow.write_text("C~\n")
+        with suppress(OSError):
+            while more := os.read(screen, 4096):
+                shown += more
+    os.close(screen)
+    assert b"Working" in shown
+    assert shown.endswith(b"\r\x1b[2KC~\r\n")
 
 
 def test_a_closed_pipe_loses_no_files(tmp_path):

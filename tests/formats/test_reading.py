@@ -264,3 +264,10 @@ def test_damage_raises_only_input_errors():
         except InputError as error:
             messages.append(str(error))
     assert all(text.startswith("g") and text.isprintable() and len(text) < 300 for text in messages)
+
+
+def test_random_bytes_are_no_graph():
+    for seed in range(300):
+        data = random.Random(seed).randbytes(99).replace(b"\0", b"")
+        with pytest.raises(InputError, match="not UTF-8 text"):
+            parse(data)

@@ -1,6 +1,7 @@
 """What the service refuses, and how it says so."""
 
 import asyncio
+import json
 import re
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 from hardgraph.app.settings import PREFIX, ServiceSettings
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph
+from hardgraph.tasks.studies import STUDIES
 from hardgraph.workers.database import Database
 
 SEARCH = {"problem": "clique", "n": 20}
@@ -36,6 +38,9 @@ def api(tools, tmp_path_factory):
         ({"n": 0}, "n", "1"),
         ({"n": True}, "n", "not true or false"),
         ({"goal": False}, "goal", "not true or false"),
+        ({"goal": "far"}, "goal", "Expected a number"),
+        ({"constraints": {"conected": True}}, "constraints", "'conected' is unknown. Choose"),
+        ({"constraints": "connected"}, "constraints", "names with values"),
         ({"constraints": {"min_degree": True}}, "constraints.min_degree", "not true or false"),
         ({"parameters": {"max_steps": True}}, "parameters.max_steps", "not true or false"),
         ({"start_from": ["~A??" + "~" * 5_591_723]}, "start_from", "1,024 vertices"),
@@ -230,12 +235,19 @@ def test_schemathesis_finds_no_server_error(site):
     fixed += "phases.coverage.enabled = false\ngeneration.max-examples = 10\n"
     (site.folder / "schemathesis.toml").write_text(fixed)
     options = ["--seed=1", "--checks=not_a_server_error,response_schema_conformance", "-n30"]
-    options += ["--phases=examples,coverage,fuzzing", "--exclude-path=/jobs/{id}/events"]
+    options += [f"--url={site.url}", "--exclude-path=/jobs/{id}/events"]
     options += ["--suppress-health-check=all", "--generation-database=none"]
     program = Path(sys.executable).with_name("schemathesis")
-    argv = [program, "run", f"{site.url}/openapi.json", *options]
-    ran = subprocess.run(argv, cwd=site.folder, capture_output=True, text=True)
-    assert ran.returncode == 0, ran.stdout
+    whole, lean = (site.http.get("/openapi.json").json() for _ in range(2))
+    # The studies share these models with a search, so their boundaries are walked once, there.
+    for name in STUDIES:
+        for shared in "objective", "strategy", "constraints":
+            lean["components"]["schemas"][f"New{name.title()}"]["properties"].pop(shared, None)
+    for phases, schema in ("examples,fuzzing", whole), ("coverage", lean):
+        (site.folder / "openapi.json").write_text(json.dumps(schema))
+        argv = [program, "run", "openapi.json", f"--phases={phases}", *options]
+        ran = subprocess.run(argv, cwd=site.folder, capture_output=True, text=True)
+        assert ran.returncode == 0, ran.stdout
 
 
 @pytest.mark.parametrize(("path", "status"), [("/search", 404), ("/searches", 405)])

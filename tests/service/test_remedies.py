@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -19,6 +20,7 @@ from hardgraph.tasks import targets_file
 from hardgraph.tasks.studies import STUDIES
 from hardgraph.workers.folders import folder_of, sweep
 from hardgraph.workers.kinds import KINDS
+from hardgraph.workers.worker import Worker
 
 SOLVERS = Path(__file__).with_name("solvers.toml")
 COLOURING = {"problem": "3-coloring", "algorithm": "configurable"}
@@ -74,6 +76,30 @@ def test_a_study_keeps_its_worker_until_it_has_got_further(api):
     with KINDS["tune"].open(lease, service.catalogue, never) as work:
         assert service.leases.save(lease, work.snapshot())
         assert not service.leases.save(lease, work.snapshot()._replace(keep=False))
+
+
+def test_a_tuning_borrows_idle_cores_and_gives_them_back(api, monkeypatch):
+    leases, widths, open_turn = api.service.leases, [], KINDS["tune"].open
+
+    @contextmanager
+    def opening(lease, catalogue, stop, room):
+        widths.append(room.width)
+        if len(widths) == 1:
+            api.post("/searches", json=COLOURING | {"n": 9, "budget": 9})
+            assert leases.claim("other")
+        with open_turn(lease, catalogue, stop, room) as work:
+            yield work._replace(snapshot=lambda: work.snapshot()._replace(keep=False))
+
+    monkeypatch.setattr("hardgraph.workers.worker.default_width", lambda: 4)
+    monkeypatch.setattr(KINDS["tune"], "open", opening)
+    for name in "test", "other":
+        leases.renew(name, None, warming=False)
+    job_id = start(api, "tune", TUNE)
+    worker = Worker(api.service.settings.model_copy(update={"slice_seconds": 1e-6}), "test")
+    while worker.step():
+        pass
+    assert widths == [4, 2]
+    assert api.get(f"/jobs/{job_id}").json()["state"] == "done"
 
 
 def test_the_loop_closes_from_a_search(api, tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
+from hardgraph.analysis.bench import Meter
 from hardgraph.graph import Graph
 from hardgraph.model import Model
 from hardgraph.searching.report import Progress
@@ -68,7 +69,7 @@ class EvaluationKind(Kind):
 
         def advance(_: float) -> bool:
             graph = Graph.from_graph6(request.graphs[len(done)])
-            if measurement := target.measure(graph, stop):
+            if measurement := meter.measure(target, graph):
                 done.append(Measured.of(graph, measurement))
             return len(done) == len(request.graphs) or stop()
 
@@ -87,7 +88,8 @@ class EvaluationKind(Kind):
             )
             return Snapshot(progress, (), Saved(result.model_dump_json(), b""))
 
-        yield Work(advance, snapshot)
+        with Meter(stop) as meter:
+            yield Work(advance, snapshot)
 
     def result(self, job: JobRecord, reports: dict[int, str]) -> EvaluationResult:
         return EvaluationResult.model_validate_json(reports.get(0, "{}"))

@@ -25,6 +25,8 @@ class Work(NamedTuple):
 
 class Kind(ABC):
     name: str
+    parallel = False
+    """Whether it can use several cores."""
 
     @abstractmethod
     def open(

@@ -23,6 +23,7 @@ _PAYBACK, _LONGEST_PAYBACK = 3, 5.0
 class StudyKind(Kind):
     def __init__(self, name: str) -> None:
         self.name, self._entry = name, STUDIES[name]
+        self.parallel = hasattr(self._entry.study, "width")
 
     def order(self, study: BaseStudy[Any, Any], model: bytes, **noted: str) -> Order:
         """It is stored with its first result, for which nothing is measured."""

@@ -14,7 +14,7 @@ import numpy as np
 
 from hardgraph.graph import Graph
 from hardgraph.objectives.base import Wrapped
-from hardgraph.target import NO_CAP, Answer, Evaluator, Outcome, Stop, Target
+from hardgraph.target import NO_CAP, Answer, Evaluator, Measurement, Outcome, Stop, Target
 
 Found = TypeVar("Found")
 Work: TypeAlias = Generator[None, None, Found]
@@ -54,7 +54,7 @@ class Meter(ExitStack):
         self._stop = stop
         self._open: tuple[Target, int, Evaluator] | None = None
 
-    def read(self, target: Target, graph: Graph, cap: int = NO_CAP) -> Reading | None:
+    def measure(self, target: Target, graph: Graph, cap: int = NO_CAP) -> Measurement | None:
         """None if stopped first."""
         if self._stop():
             return None
@@ -62,9 +62,12 @@ class Meter(ExitStack):
             self.close()
             self._open = target, graph.n, self.enter_context(target.open(graph.n, self._stop))
         measured = self._open[2](graph.to_rows()[None], np.array([cap]))
-        if not len(measured):
+        return measured.whole(0) if len(measured) else None
+
+    def read(self, target: Target, graph: Graph, cap: int = NO_CAP) -> Reading | None:
+        """The same, as an explanation records it."""
+        if (one := self.measure(target, graph, cap)) is None:
             return None
-        one = measured.whole(0)
         bound = one.outcome != Outcome.ABANDONED or counts_work(target)
         hardness = one.hardness if bound and one.outcome != Outcome.CRASHED else None
         return Reading(hardness, one.answer, one.cost or 0, one.outcome, one.detail[-_DETAIL:])

@@ -15,7 +15,7 @@ from hardgraph.branching.learner import Learner
 from hardgraph.branching.lessons import Epoch, Tally, TrainSettings, TrainState
 from hardgraph.branching.samples import SCORES, Arrays, Samples
 from hardgraph.errors import InputError
-from hardgraph.tensors import repeatable
+from hardgraph.tensors import adam_step, repeatable
 
 _EXAMPLES = 256
 _BATCH = 64
@@ -52,10 +52,10 @@ class Trainer:
         except (AssertionError, RuntimeError) as error:
             raise InputError(f"device: torch cannot use {settings.device} here.") from error
         self._average, self._best = deepcopy(network).eval(), deepcopy(network).eval()
-        self._adam = torch.optim.Adam(network.parameters(), fused=True)
-        for weights in network.parameters():  # Adam would make these only at its first step.
+        self._adam: dict[Tensor, dict[str, Tensor]] = {}
+        for weights in network.parameters():
             moments = {name: torch.zeros_like(weights) for name in ("exp_avg", "exp_avg_sq")}
-            self._adam.state[weights] = moments | {"step": weights.new_zeros(())}
+            self._adam[weights] = moments | {"step": weights.new_zeros(())}
         if saved:
             arrays = safetensors.numpy.load(saved)
             for name, tensor in self._tensors().items():
@@ -92,10 +92,14 @@ class Trainer:
         soft = scores**_SHARPNESS
         soft_losses = -(logits.log_softmax(1) * soft).sum(1) / soft.sum(1)
         losses, tally = _judged(logits, batch)
-        self._adam.zero_grad()
+        self._network.zero_grad()
         (losses + soft_losses).mean().backward()
-        self._adam.param_groups[0]["lr"] = self._rate(state)
-        self._adam.step()
+        parts = [
+            (weights, weights.grad, kept["exp_avg"], kept["exp_avg_sq"], kept["step"])
+            for weights, kept in self._adam.items()
+            if weights.grad is not None
+        ]
+        adam_step(parts, self._rate(state))
         steps = (epoch * len(self._training) + done) // self._settings.batch_size
         with torch.no_grad():
             for mean, now in zip(
@@ -131,7 +135,7 @@ class Trainer:
         networks = {"now": self._network, "average": self._average, "best": self._best}
         groups = {name: network.state_dict() for name, network in networks.items()}
         for name, weights in self._network.named_parameters():
-            groups[f"adam.{name}"] = self._adam.state[weights]
+            groups[f"adam.{name}"] = self._adam[weights]
         return {f"{group}.{name}": t for group, each in groups.items() for name, t in each.items()}
 
 

@@ -66,6 +66,11 @@ def _most_edges(source: Source, line: int, word: str) -> int:
     return sum(body.translate(_ONES))
 
 
+def vertex_count(word: str) -> int:
+    """That of a sound word, without building its graph."""
+    return _split(word[:9])[0]
+
+
 def _split(word: str) -> tuple[int, bytes]:
     """The number of vertices, and the characters after it."""
     data = word.removeprefix(":").encode()

@@ -29,6 +29,13 @@ Pairs: TypeAlias = NDArray[np.int32]
 _SEPARATORS = str.maketrans(',;"', "   ")
 _PIECE = re.compile(r"[\0-\x7f]*+[^\0-\x7f]{0,200}")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_SNIFFED = 4096
+
+
+def _is_binary(start: bytes) -> bool:
+    """Text may have control characters, or be in another encoding, but hardly both."""
+    return bool(_CONTROL.search(start)) and "\ufffd" in start.decode(errors="replace")[:-1]
 
 
 class Source:
@@ -39,7 +46,7 @@ class Source:
         self.name = name
         if len(data) > most:
             raise self.error(None, f"A file may have at most {most:,} bytes.")
-        if b"\0" in data:
+        if b"\0" in data or _is_binary(data[:_SNIFFED]):
             cause = "This is not UTF-8 text. Unpack it if it is compressed, or save it as UTF-8."
             raise self.error(None, cause)
         if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:

@@ -107,7 +107,10 @@ class Features(Study[FeaturesRequest, FeaturesResult]):
         if (names := self.request.others) is None:
             n = max(self.request.vertex_counts)
             return [self.target, *(one for one in others(self.target) if not obstacle(one, n))]
-        named = {_column(one): one for one in map(look_up, names)}
+        try:
+            named = {_column(one): one for one in map(look_up, names)}
+        except InputError as error:
+            raise InputError(f"others: {str(error).partition(': ')[2]}") from None
         named.pop(_column(self.target), None)
         return [self.target, *named.values()]
 

@@ -11,6 +11,10 @@ from pathlib import Path
 from hardgraph.errors import InputError
 
 
+def is_saved_result(path: Path) -> bool:
+    return path.is_dir() or (path.suffix.lower() == ".json" and path.exists())
+
+
 def check_folder(folder: Path) -> None:
     """Refuse, before any work is done, a folder that holds files or cannot be written."""
     try:

@@ -16,7 +16,7 @@ from hardgraph.model import Model, explain
 from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.report import Crash, Report, standing
 from hardgraph.searching.seed import Seed
-from hardgraph.searching.settings import MAX_N, Settings
+from hardgraph.searching.settings import MAX_N, AnyConstraints, Settings
 from hardgraph.searching.strategies import AnyStrategy, Auto
 from hardgraph.target import Stop
 from hardgraph.tasks.functions import AnyTarget, checked
@@ -49,7 +49,7 @@ class GrowthRequest(TargetRequest):
     """How to propose graphs: a name, or an object with the name and its options."""
     seed: Seed
     """The same seed gives the same graphs. A missing one is drawn and recorded."""
-    constraints: Constraints = Constraints()
+    constraints: AnyConstraints = Constraints()
     """Conditions that every graph meets."""
 
     @field_validator("sizes", mode="before")
@@ -57,8 +57,8 @@ class GrowthRequest(TargetRequest):
     def _read_sizes(cls, sizes: Any) -> Any:
         if not isinstance(sizes, str):
             return sizes
-        if ":" not in sizes:
-            return sizes.replace(",", " ").split()
+        if (listed := sizes.replace(",", " ").split()) and all(map(str.isdecimal, listed)):
+            return listed
         if not (span := re.fullmatch(r"(\d{1,6}):(\d{1,6})(?::([1-9]\d{0,5}))?", sizes.strip())):
             raise ValueError("Expected FIRST:LAST:STEP, such as 12:36:3, or a list of sizes.")
         if int(span[1]) > int(span[2]):

@@ -16,6 +16,7 @@ from hardgraph.searching.report import graph_of
 from hardgraph.searching.settings import MAX_N
 from hardgraph.target import Target
 from hardgraph.tasks.export import MANIFEST, RESULT, parse_manifest
+from hardgraph.tasks.folders import is_saved_result
 from hardgraph.tasks.request import TargetRequest
 
 MAX_GRAPHS = 10_000
@@ -77,10 +78,6 @@ def read_named(path: Path, format: formats.Format | None = None) -> list[tuple[s
 
 def numbered(name: str, graphs: list[Graph]) -> list[tuple[str, Graph]]:
     return [(f"{name} #{i}" if len(graphs) > 1 else name, g) for i, g in enumerate(graphs, 1)]
-
-
-def is_saved_result(path: Path) -> bool:
-    return path.is_dir() or (path.suffix.lower() == ".json" and path.exists())
 
 
 def saved_result(path: Path) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """What a hardening is asked, and what it finds."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
@@ -11,7 +11,7 @@ from hardgraph.errors import InputError
 from hardgraph.model import Model
 from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.seed import Seed
-from hardgraph.searching.settings import MAX_N, Graph6
+from hardgraph.searching.settings import MAX_N, AnyConstraints, Graph6
 from hardgraph.searching.strategies import AnyStrategy, Auto
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.solvers.scip import Scip
@@ -27,6 +27,7 @@ from hardgraph.tuning.runners.graphs import with_values
 from hardgraph.tuning.settings import MAX_TRIALS
 from hardgraph.tuning.space import Space
 from hardgraph.tuning.trial import Configuration
+from hardgraph.versions import up_to
 
 _NAMING = {"problem", "algorithm", "parameters"}
 _COMPILED = {"rounds": 5, "budget": 20_000, "trials": 1_000}
@@ -51,7 +52,7 @@ class HardenRequest(TargetRequest):
     """The most seconds for each attack."""
     strategy: AnyStrategy = Auto()
     """How attacks propose graphs: a name, or an object with the name and its options."""
-    constraints: Constraints = Constraints()
+    constraints: AnyConstraints = Constraints()
     """Conditions that every attacking graph meets."""
     space: Space | None = None
     """The parameters to tune. By default, all that a built-in target offers."""
@@ -103,7 +104,7 @@ class HardenRequest(TargetRequest):
 class Underway(Model):
     """Where a hardening stands, so that it can go on."""
 
-    version: Literal[1] = 1
+    version: Annotated[int, up_to(1)] = 1
     ledger: Ledger = Ledger()
     defence: TuneResult | LearnResult | None = None
     attack: Checkpoint | None = None

@@ -8,7 +8,8 @@ from hardgraph.errors import InputError
 from hardgraph.formats.encoding import PROBLEMS
 from hardgraph.mip.program import Program, is_program_file
 from hardgraph.tasks.export import MANIFEST
-from hardgraph.tasks.hard_set import is_saved_result, named_graphs, saved_result
+from hardgraph.tasks.folders import is_saved_result
+from hardgraph.tasks.hard_set import named_graphs, saved_result
 
 
 def programs_of(given: Any, problem: str | None = None) -> list[Program]:

@@ -8,13 +8,12 @@ import safetensors.numpy
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.optim.adam import adam
 
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph, Rows
 from hardgraph.searching.matrices import pack, unpack
 from hardgraph.searching.strategy import State
-from hardgraph.tensors import repeatable
+from hardgraph.tensors import adam_step, repeatable
 
 NOISE = 10
 MAX_LAST_LAYER = 2**20
@@ -113,18 +112,7 @@ class Network:
             torch.mm(given.T, error, out=slope[:-1])
             torch.sum(error, 0, out=slope[-1])
             error = error @ layer[:-1].T * (given > 0)
-        adam(
-            *([self._weights], [self._gradient], [self._mean], [self._square], []),
-            [self._steps],
-            fused=True,
-            amsgrad=False,
-            beta1=0.9,
-            beta2=0.999,
-            lr=rate,
-            weight_decay=0,
-            eps=1e-8,
-            maximize=False,
-        )
+        adam_step([(self._weights, self._gradient, self._mean, self._square, self._steps)], rate)
 
     def _forward(self, noise: NDArray[np.float32]) -> list[Tensor]:
         """Each layer's input, and then the chances."""
