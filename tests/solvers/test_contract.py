@@ -150,10 +150,9 @@ def slow_graph(target):
     if problem == "isomorphism":
         cycles = [nx.cycle_graph(k) for k in range(3, 23)]
         return Graph.from_networkx(nx.complement(nx.disjoint_union_all(cycles)))
-    if name == "3-coloring/brelaz":
-        return Graph.from_networkx(nx.random_regular_graph(5, 256, 0))
     if problem == "3-coloring":
-        return Graph.from_networkx(nx.random_regular_graph(5, 1000, 0))
+        n = min(target.about.max_vertices, 1000) if "brelaz" not in name else 256
+        return Graph.from_networkx(nx.random_regular_graph(5, n, 0))
     if problem == "chromatic-number":
         return random_graph(100, 0.5) if "scip" not in name else random_graph(60, 0.5)
     return random_graph(256, 0.95 if "clique" in problem else 0.04)
