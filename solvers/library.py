@@ -24,6 +24,8 @@ class Run(NamedTuple):
     answer: Answer | None = None
     certificate: list[int] | None = None
     detail: str = ""
+    seconds: float | None = None
+    """Given if hardness is time. The steps are still what a cap limits."""
 
 
 Solver: TypeAlias = Callable[[Graph, int], Run]
@@ -58,14 +60,14 @@ class Library(Target):
             run = Run(*json.loads(child.ask(f"{graph.graph6} {most}\n".encode())))
         except Ended as ended:
             return failure(ended)
-        cost = graph.n + run.steps
+        cost, hardness = graph.n + run.steps, run.steps if run.seconds is None else run.seconds
         if run.steps > most == self.max_steps:
             detail = f"Reached max_steps, {self.max_steps:,}. {run.detail}".strip()
-            return Measurement(run.steps, Outcome.LIMIT, cost=cost, detail=detail)
+            return Measurement(hardness, Outcome.LIMIT, cost=cost, detail=detail)
         if cost > cap:
-            return Measurement(run.steps, Outcome.ABANDONED, cost=cost)
+            return Measurement(hardness if run.seconds is None else 0, Outcome.ABANDONED, cost=cost)
         certificate = None if run.certificate is None else tuple(run.certificate)
-        return Measurement(run.steps, Outcome.FINISHED, run.answer, certificate, cost, run.detail)
+        return Measurement(hardness, Outcome.FINISHED, run.answer, certificate, cost, run.detail)
 
 
 def failure(ended: Ended) -> Measurement | None:

@@ -1,18 +1,16 @@
 """Graph problems as integer programs, solved by SCIP."""
 
-from dataclasses import replace
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from hardgraph.branching.rule import Rule
-from hardgraph.external.process import Process
 from hardgraph.graph import Graph
 from hardgraph.mip import solving
 from hardgraph.mip.program import Program
 from hardgraph.mip.settings import ScipSettings
 from hardgraph.solvers.library import Library, Run, Solver
-from hardgraph.target import About, Measurement, Outcome, Price
+from hardgraph.target import About, Price
 
 _UNITS = {"lp-iterations": "LP iterations", "nodes": "search nodes", "time": "CPU seconds"}
 
@@ -62,25 +60,16 @@ class Scip(ScipSettings, Library):
             if plugin:
                 plugin.check()
             steps = solved.count(counter)
-            detail = repr(solved.seconds) if self.measured == "time" else ""
+            seconds = solved.seconds if self.measured == "time" else None
             if steps > most:
-                return Run(steps, detail=detail)
+                return Run(steps, seconds=seconds)
             if solved.status != "optimal":
                 raise RuntimeError(f"SCIP ended with the status {solved.status}.")
             true = [i for i, variable in enumerate(variables) if model.getVal(variable) > 0.5]
             certificate = self._certificate(graph.n, len(variables), true)
-            return Run(steps, round(model.getObjVal()), certificate, detail)
+            return Run(steps, round(model.getObjVal()), certificate, seconds=seconds)
         finally:
             model.free()
-
-    def _ask(self, child: Process, graph: Graph, cap: int) -> Measurement | None:
-        measurement = super()._ask(child, graph, cap)
-        if self.measured != "time" or measurement is None or measurement.cost is None:
-            return measurement
-        if measurement.outcome == Outcome.ABANDONED:
-            return replace(measurement, hardness=0)
-        detail, _, seconds = measurement.detail.rpartition(" ")
-        return replace(measurement, hardness=float(seconds), detail=detail)
 
     def _certificate(self, n: int, variables: int, true: list[int]) -> list[int]:
         return true
