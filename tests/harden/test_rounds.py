@@ -13,7 +13,7 @@ def limit(hardness):
     return Reading(hardness, outcome=Outcome.LIMIT)
 
 
-def rounds(*rows, order=None):
+def rounds(*rows, order=None, jitter=0):
     """A row has a solver's cost on one ordinary graph, and then on each round's one find."""
     order = order or range(len(rows))
     return Ledger(
@@ -21,7 +21,7 @@ def rounds(*rows, order=None):
         attacks=[Attack(100, (f"find {number}",)) for number in range(len(order))],
         unseen=["ordinary"],
         readings=[[Reading(x) if isinstance(x, int) else x for x in row] for row in rows],
-    ).rounds(["ordinary"])
+    ).rounds(["ordinary"], jitter)
 
 
 def test_the_best_solver_is_kept_and_not_the_last():
@@ -32,6 +32,12 @@ def test_the_best_solver_is_kept_and_not_the_last():
         "The worst case found goes from 900 to 30 calls: 30 times lower.",
         "The mean on unseen ordinary graphs goes from 2 to 3 calls: 1.5 times higher.",
     ]
+
+
+def test_a_short_time_must_fall_by_more_than_timings_jitter():
+    assert best_of(rounds([1, 4, 1], [1, 3, 3], jitter=10)) == 0
+    assert best_of(rounds([1, 4, 1], [1, 1, 1], jitter=10)) == 1
+    assert best_of(rounds([1, 50, 1], [1, 35, 35], jitter=10)) == 1
 
 
 def test_a_later_find_counts_against_an_earlier_solver():

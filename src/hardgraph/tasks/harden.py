@@ -24,6 +24,7 @@ from hardgraph.target import Outcome, Stop, Target
 from hardgraph.tasks.defences import Defence, Training, Tuning
 from hardgraph.tasks.harden_request import HardenRequest, HardenResult, Underway
 from hardgraph.tasks.harden_rounds import (
+    JITTER,
     Attack,
     Ledger,
     Round,
@@ -206,7 +207,8 @@ class Harden(Study[HardenRequest, HardenResult]):
     def _conclude(self, ledger: Ledger) -> dict[str, Any]:
         request, space = self.request, self.defence.space
         fair = ledger.unseen if request.constraints == Constraints() else ()
-        rounds = ledger.rounds([one for one in fair if Graph.from_graph6(one).n == request.n])
+        also = [one for one in fair if Graph.from_graph6(one).n == request.n]
+        rounds = ledger.rounds(also, JITTER * self.target.about.unit.endswith("seconds"))
         best = rounds[best_of(rounds)]
         changes = {
             "rounds": rounds,

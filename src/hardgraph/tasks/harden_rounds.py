@@ -18,6 +18,8 @@ from hardgraph.tuning.trial import Configuration
 
 MARGIN = 0.1
 """A worst case that is lower by less than this share may be an attack's bad luck."""
+JITTER = 0.01
+"""The seconds by which timings of the very same work may differ."""
 
 
 class Variant(Model):
@@ -65,6 +67,8 @@ class Round(Variant):
     """A graph on which it fails, in graph6."""
     detail: str = ""
     """How it fails there."""
+    jitter: float = 0
+    """A later worst case must be lower by this much, or by half, to count as lower."""
 
 
 class Attack(NamedTuple):
@@ -120,11 +124,11 @@ class Ledger(Model):
         )
         return sorted(costs, key=_standing, reverse=True)
 
-    def rounds(self, also: Sequence[str]) -> tuple[Round, ...]:
+    def rounds(self, also: Sequence[str], jitter: float = 0) -> tuple[Round, ...]:
         """`also` has the unseen graphs that an attack might have found."""
-        return tuple(self._round(number, also) for number in range(len(self.attacks)))
+        return tuple(self._round(number, also, jitter) for number in range(len(self.attacks)))
 
-    def _round(self, number: int, also: Sequence[str]) -> Round:
+    def _round(self, number: int, also: Sequence[str], jitter: float) -> Round:
         variant, attack = self.variants[number], self.attacks[number]
         first = self.variants.index(variant)
         worst, trained, attacked = (
@@ -149,6 +153,7 @@ class Ledger(Model):
             attacked=attacked,
             ordinary=ordinary,
             evaluations=attack.evaluations,
+            jitter=jitter,
             **next(crashes, {}),
         )
 
@@ -181,7 +186,8 @@ def _beats(later: Round, first: Round) -> bool:
     if not (later.worst and first.worst and later.worst.exact):
         return False
     bar = first.worst.hardness
-    return not first.worst.exact or bar - later.worst.hardness > MARGIN * abs(bar)
+    margin = max(MARGIN * abs(bar), min(first.jitter, abs(bar) / 2))
+    return not first.worst.exact or bar - later.worst.hardness > margin
 
 
 def unconfirmed(rounds: Sequence[Round]) -> int | None:
