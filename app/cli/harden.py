@@ -14,20 +14,19 @@ from hardgraph.app.cli.options import (
     options_from,
     validated,
 )
-from hardgraph.app.cli.output import note, print_table, say
+from hardgraph.app.cli.output import print_table, say
 from hardgraph.app.cli.progress import progress_bar
 from hardgraph.app.cli.reading import from_option
-from hardgraph.app.cli.resuming import Autosave
+from hardgraph.app.cli.resuming import Autosave, holds_result, resume_option
 from hardgraph.app.cli.saving import Files, check_out
 from hardgraph.app.cli.selection import select, target_options
 from hardgraph.app.cli.studying import TARGET_FIELDS, deliver_study, graph_files, study_options
-from hardgraph.app.cli.tune_setup import _space
+from hardgraph.app.cli.tune_setup import given_space
 from hardgraph.external.base import External
 from hardgraph.formats import Format
 from hardgraph.mip.settings import ScipSettings
 from hardgraph.pictures import hardening
 from hardgraph.tasks import targets_file
-from hardgraph.tasks.export import RESULT
 from hardgraph.tasks.harden import Harden, HardenRequest, HardenResult
 from hardgraph.tasks.tune_inputs import gathered
 from hardgraph.tuning.methods import DEFAULT, METHODS
@@ -66,13 +65,7 @@ _CHANGES: dict[str, Fields] = {
     help="A file or folder of ordinary graphs, which can be repeated. Half are hardened on, and "
     "half kept unseen. [default: 40 random graphs]",
 )
-@click.option(
-    "--resume",
-    cls=Option,
-    section=_SECTION,
-    is_flag=True,
-    help="Go on from where the same command was interrupted or killed.",
-)
+@resume_option(_SECTION)
 @study_options("the hardened target, the graphs found")
 @target_options
 @from_option
@@ -97,7 +90,9 @@ def harden(
     """
     with as_typed():
         parameters = dict(fields.get("parameters", {}))
-        space = _space({"parameters": fields["space"]} if "space" in fields else {}, parameters)
+        space = given_space(
+            {"parameters": fields["space"]} if "space" in fields else {}, parameters
+        )
         chosen = select(target, fields | {"parameters": parameters, "space": space})
         if space is None and isinstance(chosen.target, External):
             raise click.UsageError("Give --parameters: a file that says what the solver's are.")
@@ -109,11 +104,9 @@ def harden(
 
         study = prepare({})
         autosave = Autosave(HardenResult, study.heading["request"] | {"seed": fields.get("seed")})
-        if saved := autosave.resume() if resume else None:
+        if saved := autosave.begin(resume):
             study = prepare({"seed": saved.request["seed"]})
-    if not resume and autosave.earlier():
-        note("Starting afresh. To go on with this command's unfinished run instead, add --resume.")
-    if not (saved and out and (out / RESULT).exists()):  # Then it is saved beside that.
+    if not (saved and holds_result(out)):
         check_out(out, formats, study.request.problem)
 
     def watch(now: HardenResult) -> None:
@@ -123,8 +116,7 @@ def harden(
     with as_typed(), progress_bar(1000) as advance:
         result = study.run(watch, saved)
     if result.underway and result.evaluations:
-        autosave.save(result)
-        note("To go on, run the same command with --resume.")
+        autosave.leave(result)
     deliver_study(result, show, files_of(result, formats), out, as_json)
     autosave.discard()
 

@@ -9,16 +9,16 @@ import click
 from pydantic import ConfigDict
 
 from hardgraph.app.cli.options import Fields, ModelCommand, Option, as_typed, options_from
-from hardgraph.app.cli.output import note, print_table, say
+from hardgraph.app.cli.output import print_table, say
 from hardgraph.app.cli.progress import progress_bar
-from hardgraph.app.cli.resuming import Autosave
+from hardgraph.app.cli.resuming import Autosave, holds_result, resume_option
 from hardgraph.app.cli.saving import Files, check_out
 from hardgraph.app.cli.studying import deliver_study
 from hardgraph.branching.lessons import TrainSettings
 from hardgraph.errors import InputError, TargetError
 from hardgraph.formats.encoding import PROBLEMS
 from hardgraph.pictures.learn_report import summary, tables
-from hardgraph.tasks.learn import LearnRequest, LearnResult, prepare
+from hardgraph.tasks.learn import MAX_PARALLEL, LearnRequest, LearnResult, prepare
 
 RULE = "rule.safetensors"
 
@@ -54,7 +54,7 @@ class _Place(LearnResult):
     "--parallel",
     cls=Option,
     section="Samples",
-    type=int,
+    type=click.IntRange(1, MAX_PARALLEL),
     metavar="N",
     help="How many solves run at once. By default one for each core, up to 8.",
 )
@@ -63,7 +63,7 @@ class _Place(LearnResult):
     "--work",
     help="A folder that keeps the samples, for --resume and for runs with other training options.",
 )
-@_output("--resume", is_flag=True, help="Go on from where the same command was stopped or killed.")
+@resume_option("Output")
 @_output("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def learn(
     instances: Sequence[str],
@@ -92,12 +92,13 @@ def learn(
     autosave = Autosave(
         _Place, study.request.model_dump(mode="json") | {"seed": fields.get("seed")}
     )
-    saved = LearnResult.model_construct(**dict(autosave.resume())) if resume else None
-    if saved:
-        study = replace(study, request=LearnRequest.model_validate(saved.request))
-    elif autosave.earlier():
-        note("Starting afresh. To go on with this command's unfinished run instead, add --resume.")
-    if not (saved and out and (out / "result.json").exists()):  # Then it is saved beside that.
+    saved = None
+    if place := autosave.begin(resume):
+        saved = LearnResult.model_construct(**dict(place))
+        study = replace(
+            study, request=study.request.model_copy(update={"seed": saved.request["seed"]})
+        )
+    if not (saved and holds_result(out)):
         check_out(out, (), "")
 
     def watch(now: LearnResult) -> None:
@@ -112,8 +113,7 @@ def learn(
             autosave.discard()
         raise
     if result.underway:
-        autosave.save(_Place.model_construct(**dict(result)))
-        note("To go on, run the same command with --resume.")
+        autosave.leave(_Place.model_construct(**dict(result)))
     deliver_study(result, show, files_of(result), out if result.rule else None, as_json)
     autosave.discard()
     if result.failure:

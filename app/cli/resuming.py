@@ -3,21 +3,35 @@
 import hashlib
 import json
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any, Generic
 
+import click
 from platformdirs import user_state_path
 from pydantic import ValidationError
 
+from hardgraph.app.cli.options import Function, Option
 from hardgraph.app.cli.output import note
 from hardgraph.errors import InputError
+from hardgraph.tasks.export import RESULT
 from hardgraph.tasks.folders import write_file
 from hardgraph.tasks.study import Result
 
 _EVERY = 2.0
 _SAVING_SHARE = 0.02
+
+
+def resume_option(section: str) -> Callable[[Function], Function]:
+    help = "Go on from where the same command was interrupted or killed."
+    return click.option("--resume", cls=Option, section=section, is_flag=True, help=help)
+
+
+def holds_result(out: Path | None) -> bool:
+    """As after Ctrl-C. A resumed run is then saved beside it."""
+    return bool(out and (out / RESULT).exists())
 
 
 class Autosave(Generic[Result]):
@@ -34,13 +48,18 @@ class Autosave(Generic[Result]):
         self._due = monotonic() + _EVERY / 2
         self._warned = False
 
-    def earlier(self) -> list[Path]:
-        return sorted(self._folder.glob(f"{self._key}-*.json"))
-
-    def resume(self) -> Result:
-        """The earlier run that got furthest, whose file this one takes over."""
+    def begin(self, resume: bool) -> Result | None:
+        """With `resume`, the earlier run that got furthest, whose file this one takes over."""
+        earlier = sorted(self._folder.glob(f"{self._key}-*.json"))
+        if not resume:
+            if earlier:
+                note(
+                    "Starting afresh. To go on with this command's unfinished run instead, add "
+                    "--resume."
+                )
+            return None
         found = {}
-        for file in self.earlier():
+        for file in earlier:
             with suppress(ValidationError):
                 found[file] = self._kind.model_validate_json(file.read_bytes())
         if not found:
@@ -54,10 +73,15 @@ class Autosave(Generic[Result]):
     def watch(self, result: Result) -> None:
         """Save the result if that is due."""
         if (start := monotonic()) > self._due:
-            self.save(result)
+            self._save(result)
             self._due = start + max(_EVERY, (monotonic() - start) / _SAVING_SHARE)
 
-    def save(self, result: Result) -> None:
+    def leave(self, result: Result) -> None:
+        """Save a run that was ended early."""
+        self._save(result)
+        note("To go on, run the same command with --resume.")
+
+    def _save(self, result: Result) -> None:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_file(self._file, result.model_dump_json().encode())

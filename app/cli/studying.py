@@ -59,7 +59,7 @@ def present_study(
 ) -> None:
     def show_all(result: Result) -> None:
         show(result)
-        work = f"{counted(result.evaluations, 'evaluation')} in {result.seconds:,.2f} s"
+        work = f"{counted(result.evaluations, result.counts)} in {result.seconds:,.2f} s"
         seed = f", seed {result.request['seed']}" if "seed" in result.request else ""
         early = {"cancelled": " It was ended early.", None: " It is unfinished."}
         say(f"\n{work}{seed}.{early.get(result.stop_reason, '')}")

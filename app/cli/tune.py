@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 from hardgraph.app.cli.options import Fields, ModelCommand, Option, as_typed, options_from
-from hardgraph.app.cli.output import note, print_table, say
+from hardgraph.app.cli.output import print_table, say
 from hardgraph.app.cli.progress import progress_bar
 from hardgraph.app.cli.reading import from_option
-from hardgraph.app.cli.resuming import Autosave
+from hardgraph.app.cli.resuming import Autosave, holds_result, resume_option
 from hardgraph.app.cli.saving import Files, check_out
 from hardgraph.app.cli.selection import target_options
 from hardgraph.app.cli.studying import TARGET_FIELDS, deliver_study
@@ -63,13 +63,7 @@ def _input(flag: str, metavar: str | None, help: str, **settings: Any) -> Callab
 )
 @_input("--scenario", "FILE", "irace's scenario.txt. Options given here win over it.")
 @options_from(TuneRequest, "Tuning", skip=TARGET_FIELDS | _FROM_FILES, changes=_CHANGES)
-@click.option(
-    "--resume",
-    cls=Option,
-    section="Tuning",
-    is_flag=True,
-    help="Go on from where the same command was interrupted or killed.",
-)
+@resume_option("Tuning")
 @click.option(
     "--out",
     cls=Option,
@@ -111,11 +105,9 @@ def tune(
         study = prepare({})
         identity = study.heading["request"] | {"seed": fields.get("seed")}
         autosave = Autosave(TuneResult, [identity, study.digest])
-        if saved := autosave.resume() if resume else None:
+        if saved := autosave.begin(resume):
             study = prepare({"seed": saved.request["seed"]})
-    if not resume and autosave.earlier():
-        note("Starting afresh. To go on with this command's unfinished run instead, add --resume.")
-    if not (saved and out and (out / "result.json").exists()):  # Then it is saved beside that.
+    if not (saved and holds_result(out)):
         check_out(out, (), study.request.problem)
 
     def watch(now: TuneResult) -> None:
@@ -127,8 +119,7 @@ def tune(
     with as_typed(), progress_bar(1000) as advance:
         result = study.run(watch, saved)
     if result.underway and result.best is not None:
-        autosave.save(result)
-        note("To go on, run the same command with --resume.")
+        autosave.leave(result)
     deliver_study(result, show, files_of(result), out, as_json)
     autosave.discard()
 

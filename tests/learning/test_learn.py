@@ -176,6 +176,22 @@ def test_tune_tunes_the_training(learnt, work):
     assert tuned.best == {"learning_rate": 0.01}
 
 
+def test_the_lookahead_is_told_from_what_is_learned(cli):
+    words = "--size=40 --samples=10 --epochs=1 --test-size=20 --test-instances=1 --seed=1"
+    status, out, err = cli(*words.split())
+    assert status == 0, err
+    assert "\nlight-no-lookahead" in out
+    assert "\nhighest-degree-lookahead" in out
+    assert "which is not learned" in out
+    assert "With nothing learned" in out
+
+
+def test_a_misspelt_family_is_not_read_as_a_graph(cli):
+    status, _, err = cli("auctions")
+    assert status == 1
+    assert "name just one of: set-cover" in err
+
+
 def test_files_are_screened_split_and_compared_on(cli, tmp_path):
     (folder := tmp_path / "programs").mkdir()
     for k in range(3):
@@ -195,6 +211,13 @@ def test_files_are_screened_split_and_compared_on(cli, tmp_path):
     assert rules == ["default", "gcnn", "pseudocost", "strong"]
     assert result["transfers"][0]["comparison"]["instances"] == 2
     assert hardgraph.Rule.load("saved/rule.safetensors").kind == "gcnn"
+    assert {*result["request"]["programs"][0]} == {"name", "sha256"}
+    with pytest.raises(InputError, match="keeps no files"):
+        hardgraph.learn(saved=(loaded := LearnResult.model_validate(result)))
+    settings = {name: one for name, one in result["request"].items() if name != "programs"}
+    assert hardgraph.learn("programs", saved=loaded, **settings).accuracy == loaded.accuracy
+    assert "samples in" in out
+    assert "Hardness" not in (tmp_path / "saved/report.html").read_text()
     assert "Learning curves" in (tmp_path / "saved/report.html").read_text()
 
     (folder / "1.lp").unlink()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from math import isclose
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
@@ -19,6 +19,7 @@ from hardgraph.mip.settings import ScipSettings
 from hardgraph.mip.solving import Solved, solve
 from hardgraph.model import Model
 from hardgraph.target import Stop, never
+from hardgraph.versions import up_to
 
 Baseline = Literal["default", "pseudocost", "strong", "highest-degree", "highest-degree-lookahead"]
 Contender: TypeAlias = Baseline | Rule
@@ -34,7 +35,7 @@ _TOLERANCE = 1e-5
 class Comparison(Model):
     """How each rule fared. The first rule is the reference."""
 
-    version: Literal[1] = 1
+    version: Annotated[int, up_to(1)] = 1
     instances: int
     cutoff: float
     """The CPU seconds that a solve may take."""

@@ -28,7 +28,7 @@ class Sizes(NamedTuple):
 
 SMALLEST = 5
 SIZES: dict[FamilyName, Sizes] = {
-    "set-cover": Sizes("elements", 200, 250, 5000, (500, 1000, 2000)),
+    "set-cover": Sizes("elements", 150, 250, 5000, (500, 1000, 2000)),
     "independent-set": Sizes("vertices", 65, 90, 2000, (500, 1000, 1500)),
     "auction": Sizes("items", 50, 60, 1000, (100, 200, 300)),
     "facility-location": Sizes("customers", 25, 30, 500, (100, 200, 400)),

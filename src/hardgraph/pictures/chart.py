@@ -63,7 +63,7 @@ def chart(series: Sequence[Series], across: str, unit: str, log_across: bool = F
     series = [one for one in series if one.points]
     xs = _Axis([x for one in series for x, _ in one.points], _LEFT, _RIGHT, log_across)
     ys = _Axis([y for one in series for _, y in one.points], _BOTTOM, _TOP, True)
-    canvas = Canvas(_WIDTH, _HEIGHT, f"Hardness ({unit}) against {across}.")
+    canvas = Canvas(_WIDTH, _HEIGHT, f"A chart of {unit} against {across}.")
     add = canvas.shapes.append
     for y, label in ys.ticks():
         add(Lines(_at(_LEFT, y), _at(_RIGHT, y), _GRID, 1))

@@ -37,13 +37,23 @@ def summary(result: LearnResult) -> list[str]:
     """In sentences, of which the first is the verdict."""
     model, said = result.request["model"], []
     if result.comparison and result.comparison.standings:
-        ratio = next(one.time_ratio for one in result.comparison.standings if one.rule == model)
-        verdict = "no gain is shown"
+        ratios = {one.rule: one.time_ratio for one in result.comparison.standings}
+        ratio, verdict = ratios[model], "no gain is shown"
         if ratio.low is not None and ratio.high is not None:
             verdict = (
                 "it is faster" if ratio.high < 1 else "it is slower" if ratio.low > 1 else verdict
             )
         said.append(f"The {model} rule takes {ratio:.2f} of the time of SCIP's default: {verdict}.")
+        if alone := ratios.get("light-no-lookahead"):
+            said.append(
+                "That includes a lookahead, which is not learned. The learned scores alone take "
+                f"{alone:.2f}."
+            )
+        if unlearned := ratios.get("highest-degree-lookahead"):
+            said.append(
+                f"With nothing learned, the highest degree takes {unlearned:.2f} with the same "
+                f"lookahead, and {ratios['highest-degree']:.2f} without."
+            )
     if result.curve:
         best = min(result.curve, key=lambda epoch: epoch.validation_loss)
         training = result.splits["training"]

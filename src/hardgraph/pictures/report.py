@@ -38,7 +38,9 @@ _LONGEST_TEXT = 4000
 def html(result: SearchResult | StudyResult) -> str:
     """The report of a search or of any study. Its size does not grow with the instances."""
     title, body = _KINDS[type(result).__name__]
-    work = f"{counted(result.evaluations, 'evaluation')} in {result.seconds:,.2f} s"
+    counts = getattr(result, "counts", "evaluation")
+    work = f"{counted(result.evaluations, counts)} in {result.seconds:,.2f} s"
+    hardness = f"Hardness: {result.unit}. " if counts == "evaluation" else ""
     seed = f", seed {result.request['seed']}" if "seed" in result.request else ""
     state = f"Stopped: {result.stop_reason}" if result.stop_reason else "Still running"
     request = {key: _briefly(value) for key, value in result.request.items()}
@@ -47,7 +49,7 @@ def html(result: SearchResult | StudyResult) -> str:
         title,
         [
             element("h1", title),
-            element("p", f"Hardness: {result.unit}. {work}{seed}. {state}.", "aside"),
+            element("p", f"{hardness}{work}{seed}. {state}.", "aside"),
             *body(result),
             page.folded("The request", json.dumps(request, indent=2)),
         ],

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
@@ -23,13 +24,15 @@ from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.target import Stop
 from hardgraph.tasks.folders import write_file
 from hardgraph.tasks.learn_request import LearnRequest
-from hardgraph.tasks.learn_result import LearnResult, Underway
+from hardgraph.tasks.learn_result import LearnResult, Underway, without_texts
 from hardgraph.tasks.learning import Learning, Stopped
 from hardgraph.tasks.programs import programs_of
 from hardgraph.tasks.request import Catalogue
 from hardgraph.tasks.study import BaseStudy
 
 __all__ = ["Learn", "LearnRequest", "LearnResult", "learn"]
+
+MAX_PARALLEL = 256
 
 _PULSE = 0.2
 
@@ -108,6 +111,20 @@ def _make(work: Path) -> None:
         raise InputError(f"Cannot use {work} as a work folder: {error.strerror}.") from None
 
 
+def _refuse_families(instances: list[Any]) -> None:
+    """A family that is misspelt, or one of several, would be taken for a graph in graph6."""
+    for one in instances:
+        if (
+            isinstance(one, str)
+            and get_close_matches(one, SIZES, 1, 0.8)
+            and not Path(one).exists()
+        ):
+            raise InputError(
+                f"There is no file {one!r}. For random instances, name just one of: "
+                f"{', '.join(SIZES)}."
+            )
+
+
 def prepare(
     instances: Any,
     problem: str | None,
@@ -117,13 +134,14 @@ def prepare(
 ) -> Learn:
     """Check a request. A work folder keeps a drawn seed, or its samples would never be reused."""
     fields = dict(settings)
-    if parallel is not None and not 1 <= parallel <= 256:
-        raise InputError(f"parallel: Give a number from 1 to 256, not {parallel}.")
+    if parallel is not None and not 1 <= parallel <= MAX_PARALLEL:
+        raise InputError(f"parallel: Give a number from 1 to {MAX_PARALLEL}, not {parallel}.")
     only = instances[0] if isinstance(instances, list) and len(instances) == 1 else instances
     if isinstance(only, str) and only in SIZES and not Path(only).exists():
         if fields.setdefault("family", only) != only:
             raise InputError(f"family: You also named {only}. To test on it, give test_on.")
     elif instances is not None:
+        _refuse_families(instances if isinstance(instances, list) else [instances])
         fields["programs"] = programs_of(instances, problem)
     file = work / "seed.txt" if work and fields.get("seed") is None else None
     if file and file.is_file():
@@ -159,9 +177,13 @@ def learn(
     `learn(saved=result)` goes on from it.
     """
     folder, given = None if work is None else Path(work), instances is not None or settings
+    if saved and instances is None and any("sha256" in one for one in saved.request["programs"]):
+        raise InputError("saved: As JSON it keeps no files. Give them and the settings again.")
     if saved:
         settings = {"seed": saved.request["seed"], **settings} if given else saved.request
     study = prepare(instances, problem, settings, folder, parallel)
-    if saved and saved.request != study.request.model_dump(mode="json"):
+    if saved and without_texts(saved.request) != without_texts(
+        study.request.model_dump(mode="json")
+    ):
         raise InputError("saved: It comes from other settings or instances.")
     return study.run(progress, saved)

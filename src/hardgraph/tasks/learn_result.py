@@ -1,7 +1,9 @@
 """A learned rule, and how good it is."""
 
-from typing import Literal
+import hashlib
+from typing import Annotated, Any, ClassVar, Literal
 
+from pydantic import field_serializer
 from pydantic.json_schema import SkipJsonSchema
 
 from hardgraph.branching.comparison import Comparison
@@ -11,6 +13,7 @@ from hardgraph.branching.rule import Rule
 from hardgraph.branching.sizing import Probe
 from hardgraph.model import Model
 from hardgraph.tasks.study import StudyResult
+from hardgraph.versions import up_to
 
 Stage = Literal["preparing", "collecting", "training", "testing", "comparing", "done"]
 
@@ -33,7 +36,7 @@ class Transfer(Model):
 class Underway(Model):
     """Where learning stands, so that it can go on."""
 
-    version: Literal[1] = 1
+    version: Annotated[int, up_to(1)] = 1
     roots: tuple[str, ...] = ()
     """SCIP's status after the root of each of the user's instances."""
     probes: tuple[tuple[Probe, ...], ...] = ()
@@ -45,6 +48,8 @@ class Underway(Model):
 
 class LearnResult(StudyResult):
     """`target` names the instances that it learns from, and `evaluations` counts the samples."""
+
+    counts: ClassVar[str] = "sample"
 
     stage: Stage = "preparing"
     accuracy: Accuracy | None = None
@@ -67,6 +72,10 @@ class LearnResult(StudyResult):
     """Why a comparison could not be finished, as when two rules disagree about an optimum."""
     underway: SkipJsonSchema[Underway | None] = None
 
+    @field_serializer("request", when_used="json")
+    def _leave_out_texts(self, request: dict[str, Any]) -> dict[str, Any]:
+        return without_texts(request)
+
     @property
     def rule(self) -> Rule | None:
         """That of the best epoch so far. None before the first, or if `weights` was left behind.
@@ -83,3 +92,14 @@ class LearnResult(StudyResult):
     def __repr__(self) -> str:
         found = f"top-1 accuracy {self.accuracy.top1:.1%}" if self.accuracy else self.stage
         return f"<LearnResult {self.target}: {found}, stopped by {self.stop_reason}>"
+
+
+def without_texts(request: dict[str, Any]) -> dict[str, Any]:
+    """LP and MPS files may be large and private, so JSON has only their names and checksums."""
+    programs = [
+        {"name": one["name"], "sha256": hashlib.sha256(text.encode(errors="replace")).hexdigest()}
+        if (text := one.get("text"))
+        else one
+        for one in request.get("programs", ())
+    ]
+    return request | {"programs": programs} if programs else request

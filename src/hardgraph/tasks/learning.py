@@ -20,6 +20,7 @@ from hardgraph.branching.lessons import Accuracy, Tally
 from hardgraph.branching.rule import KINDS, Rule
 from hardgraph.branching.samples import Samples, Store
 from hardgraph.errors import InputError, TargetError
+from hardgraph.mip.program import Program
 from hardgraph.target import Stop
 from hardgraph.tasks.learn_request import LearnRequest
 from hardgraph.tasks.learn_result import LearnResult, Split, Stage, Transfer
@@ -230,8 +231,7 @@ class Learning:
             for program in source.unseen(request.test_instances):
                 programs.append(program)
                 yield  # Large ones are slow to draw.
-            rules: dict[str, Contender] = {"default": "default", request.model: rule}
-            rules |= baselines(programs)
+            rules = _contenders(rule, programs)
             saved = (self._result.transfers[place - 1] if place else self._result).comparison
             steps = comparing(
                 rules,
@@ -268,6 +268,17 @@ class Learning:
 
     def _note_place(self, **changes: Any) -> None:
         self._underway = self._underway.model_copy(update=changes)
+
+
+def _contenders(rule: Rule, programs: list[Program]) -> dict[str, Contender]:
+    """A light rule's lookahead is not learned, so each half is also timed without the other."""
+    rules: dict[str, Contender] = {"default": "default", rule.kind: rule}
+    if rule.kind == "light":
+        rules["light-no-lookahead"] = Rule.of("light", rule.weights, {"lookahead": 0})
+    rules |= baselines(programs)
+    if rule.kind == "light" and "highest-degree" in rules:
+        rules["highest-degree-lookahead"] = "highest-degree-lookahead"
+    return rules
 
 
 def _unless_stopped(found: Found | None) -> Found:

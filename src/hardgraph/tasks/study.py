@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import Field
 
@@ -21,6 +21,9 @@ from hardgraph.tasks.request import Catalogue, TargetRequest
 
 class StudyResult(Progress):
     """What a study has learnt so far. `stop_reason` is set once it has ended."""
+
+    counts: ClassVar[str] = "evaluation"
+    """What users are told that `evaluations` counts."""
 
     target: str
     unit: str
