@@ -52,13 +52,13 @@ class Cases:
         return Case(f"{count:,} graphs", ["evaluate", COVER, file], call, route, data)
 
     def shrink(self, n: int) -> Case:
-        return self._task("shrink", f"n={n}", COVER, self._hard(COVER, n, 1))
+        return self._task("shrink", f"n={n}", "clique/mcs", self._random(1, n, 0.8))
 
     def growth(self, budget: int) -> Case:
         return self._task("growth", f"budget {budget:,}", "clique", sizes="12:36:3", budget=budget)
 
     def explain(self, n: int) -> Case:
-        return self._task("explain", f"n={n}", COVER, self._hard(COVER, n, 10))
+        return self._task("explain", f"n={n}", "clique/mcs", self._random(10, n, 0.8), effort=4)
 
     def features(self, count: int) -> Case:
         return self._task("features", f"{count:,} graphs", "clique", self._random(count, 40, 0.5))
@@ -88,10 +88,12 @@ class Cases:
         settings = {"size": 60, "samples": samples, "epochs": 3, "test_instances": 2}
         return self._task("learn", f"{samples:,} samples", None, **settings, test_size=40)
 
-    def contest(self, n: int) -> Case:
+    def contest(self, budget: int) -> Case:
+        """The submission is also the solution, so the search spends its whole budget."""
         Path("greedy.awk").write_text(GREEDY)
-        settings = {"problem": "independent-set", "n": n, "seed": self._seed}
-        return Case(f"n={n}", ["contest", "--command=awk -f greedy.awk", *_options(settings)])
+        settings: dict[str, Any] = {"n": 20, "budget": budget, "seed": self._seed}
+        settings |= dict.fromkeys(("command", "solution"), "awk -f greedy.awk")
+        return Case(f"budget {budget:,}", ["contest", *_options(settings)])
 
     def convert(self, edges: int) -> Case:
         n = round((20 * edges) ** 0.5)
@@ -128,17 +130,9 @@ class Cases:
         return Graph(n, np.argwhere(np.triu(chances < density, 1)))
 
     def _random(self, count: int, n: int, density: float) -> str:
-        return _saved([self._graph(n, density, index) for index in range(count)], "random")
-
-    def _hard(self, target: str, n: int, count: int) -> str:
-        found = hardgraph.search(target, n, budget=300, keep=count, seed=self._seed)
-        return _saved([one.graph for one in found.instances], "hard")
-
-
-def _saved(graphs: list[Graph], stem: str) -> str:
-    file = Path(f"{stem}-{graphs[0].n}-{len(graphs)}.g6")
-    file.write_text("".join(f"{graph.graph6}\n" for graph in graphs))
-    return str(file)
+        lines = (f"{self._graph(n, density, index).graph6}\n" for index in range(count))
+        Path(file := f"{count}-{n}-{density}.g6").write_text("".join(lines))
+        return file
 
 
 def _options(settings: dict[str, Any]) -> list[str]:
@@ -151,15 +145,15 @@ def _options(settings: dict[str, Any]) -> list[str]:
 SIZES = {
     "search": (1000, 250_000),
     "evaluate": (10, 5000),
-    "shrink": (20, 72),
+    "shrink": (20, 110),
     "growth": (100, 20_000),
-    "explain": (16, 72),
+    "explain": (16, 90),
     "features": (5, 800),
     "sample": (10, 7000),
     "tune": (100, 4000),
     "harden": (1000, 30_000),
     "learn": (20, 100),
-    "contest": (12, 40),
+    "contest": (20, 600),
     "convert": (100, 800_000),
     "draw": (20, 1000),
 }

@@ -8,6 +8,7 @@ import pytest
 
 from hardgraph.errors import InputError
 from hardgraph.formats import FORMATS, MAX_BYTES, parse, read, write
+from hardgraph.formats.graph6 import is_as_written, vertex_count
 from hardgraph.graph import Graph
 
 PATH = Graph(3, [(0, 1), (1, 2)])
@@ -271,3 +272,19 @@ def test_random_bytes_are_no_graph():
         data = random.Random(seed).randbytes(99).replace(b"\0", b"")
         with pytest.raises(InputError, match="not UTF-8 text"):
             parse(data)
+
+
+def test_a_word_is_judged_without_its_graph_as_it_is_with_it():
+    rng, words = random.Random(1), ["", "~", "~?", "~??", "~???", "~??A_", ":A", "C~ ", "é"]
+    for n in (0, 1, 2, 3, 4, 5, 62, 63, 64):
+        sound = Graph(n).graph6
+        words += [sound, sound + "?", sound[:-1]]
+        words += [sound[:-1] + chr(rng.randrange(60, 128)) for _ in range(40)]
+    for word in words:
+        try:
+            graph = Graph.from_graph6(word)
+        except InputError:
+            assert not is_as_written(word)
+        else:
+            assert is_as_written(word) == (graph.graph6 == word)
+            assert vertex_count(graph.graph6) == graph.n

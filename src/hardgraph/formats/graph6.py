@@ -66,6 +66,16 @@ def _most_edges(source: Source, line: int, word: str) -> int:
     return sum(body.translate(_ONES))
 
 
+def is_as_written(word: str) -> bool:
+    """Whether it is some graph's very `graph6`. This is far quicker than building the graph."""
+    if not WORD.fullmatch(word) or word.startswith((":", "~~")):
+        return False
+    n, body = _split(word)
+    spare = 6 * len(body) - n * (n - 1) // 2
+    fits = 0 <= spare < 6 and (n >= 63) == (word[0] == "~")
+    return fits and (ord(word[-1]) - 63) % 2**spare == 0
+
+
 def vertex_count(word: str) -> int:
     """That of a sound word, without building its graph."""
     return _split(word[:9])[0]

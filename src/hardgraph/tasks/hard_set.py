@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field
 
 from hardgraph import formats
 from hardgraph.errors import InputError
-from hardgraph.formats.graph6 import vertex_count
+from hardgraph.formats.graph6 import is_as_written, vertex_count
 from hardgraph.graph import Graph
 from hardgraph.searching.report import graph_of
 from hardgraph.searching.settings import MAX_N
@@ -23,9 +23,10 @@ MAX_GRAPHS = 10_000
 
 
 def _of_a_size_to_study(text: str) -> str:
-    if not 1 <= (graph := Graph.from_graph6(text)).n <= MAX_N:
-        raise InputError(f"A graph to study has 1 to {MAX_N:,} vertices, not {graph.n:,}.")
-    return graph.graph6
+    word = text if is_as_written(text) else Graph.from_graph6(text).graph6
+    if not 1 <= (n := vertex_count(word)) <= MAX_N:
+        raise InputError(f"A graph to study has 1 to {MAX_N:,} vertices, not {n:,}.")
+    return word
 
 
 Graph6 = Annotated[str, Field(max_length=MAX_N**2), AfterValidator(_of_a_size_to_study)]

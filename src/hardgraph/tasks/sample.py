@@ -152,7 +152,7 @@ class Sample(Study[SampleRequest, SampleResult]):
                     "crashes": tuple(crashes[:MAX_CRASHES]),
                     "crash_count": crash_count,
                 }
-                due = perf_counter() + PULSE + 2 * (perf_counter() - now)
+                due = perf_counter() + PULSE + 8 * (perf_counter() - now)  # Ranking is not free.
                 yield (result := result.model_copy(update=changes))
 
 
