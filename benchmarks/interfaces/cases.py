@@ -153,7 +153,7 @@ SIZES = {
     "tune": (100, 4000),
     "harden": (1000, 30_000),
     "learn": (20, 100),
-    "contest": (20, 600),
+    "contest": (20, 400),
     "convert": (100, 800_000),
     "draw": (20, 1000),
 }
@@ -165,6 +165,6 @@ SCALED: list[tuple[str, str, int, Callable[[Cases, int], Case]]] = [
     ("search", "keep, saved", 100, lambda cases, keep: cases.search(20_000, keep=keep, out=True)),
     ("convert", "edges in the file", 100_000, Cases.convert),
     ("tune", "trials", 200, Cases.tune),
-    ("learn", "samples", 40, Cases.learn),
+    ("learn", "samples", 20, Cases.learn),
 ]
 """A feature, what grows, its usual size, and the case of a size."""
