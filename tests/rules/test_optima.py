@@ -139,16 +139,17 @@ def test_reoptimising_loses_no_solution(untrained):
 
 
 def test_model_and_plugin_may_go_in_either_order(untrained):
-    def branches(seed):
-        outcome(model := program(seed))
-        return model.getNTotalNodes() > 5
+    def cycles():
+        model = ScipSettings(separating="off", heuristics="off", presolving="off").new_model()
+        x = [model.addVar(vtype="B", obj=-1) for _ in range(15)]
+        for v in range(15):
+            model.addCons(x[v] + x[(v + 3) % 15] <= 1)  # Three cycles of five.
+        return model
 
-    seed = next(filter(branches, range(100)))
-    expected = outcome(program(seed))
-    untrained().attach(model := program(seed))
+    untrained().attach(model := cycles())
     gc.collect()
-    assert outcome(model) == pytest.approx(expected)
-    plugin = untrained().attach(model := program(seed))
+    assert outcome(model) == pytest.approx(-6)
+    plugin = untrained().attach(model := cycles())
     model.setParam("limits/nodes", 1)
     model.optimize()
     del model
