@@ -75,7 +75,10 @@ def test_the_cost_limit_fails_the_slow_function_only():
 
 def test_the_targets_file_of_the_guide_works(tmp_path):
     guide = (ROOT / "docs" / "your-solver.md").read_text()
-    for name, pattern in [("targets.toml", r"```toml.*?\n(.*?)```"), ("degree.awk", "'EOF'\n(.*?)EOF")]:
+    for name, pattern in [
+        ("targets.toml", r"```toml.*?\n(.*?)```"),
+        ("degree.awk", "'EOF'\n(.*?)EOF"),
+    ]:
         (tmp_path / name).write_text(re.search(pattern, guide, re.DOTALL)[1])
     star = Graph(4, [(0, 1), (0, 2), (0, 3)])
     answers = {
