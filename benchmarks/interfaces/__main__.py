@@ -101,8 +101,9 @@ def main() -> None:
                 warm_up(small, server)
                 for case in small, large:
                     compare(feature, case, server, tab, options.rounds)
-            print()
-            scale(cases, features)
+            if any(feature in features for feature, *_ in SCALED):
+                print()
+                scale(cases, features)
 
 
 if __name__ == "__main__":
