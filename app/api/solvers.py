@@ -8,16 +8,12 @@ from hardgraph.app.api.downloads import Table, file_reply
 from hardgraph.app.api.errors import documented
 from hardgraph.app.api.holdings import Remedy, solver_of
 from hardgraph.app.api.service import JobId, Service, Serving
-from hardgraph.mip.settings import ScipSettings
 from hardgraph.model import Model
 from hardgraph.pictures import hardening, learn_report, page, tuning
-from hardgraph.target import Target
-from hardgraph.tasks import targets_file
 from hardgraph.tasks.harden import HardenResult
 from hardgraph.tasks.learn import LearnResult
+from hardgraph.tasks.solver_files import RULE, SETTINGS, TARGET, solver_files
 from hardgraph.tasks.tune import TuneResult
-from hardgraph.tuning.runners.scip import settings_file
-from hardgraph.tuning.runners.subject import Graphless
 
 router = APIRouter(prefix="/jobs/{id}", tags=["results"], responses=documented(404))
 
@@ -61,19 +57,13 @@ def get_overview(service: Serving, job_id: JobId) -> Overview:
     return Overview(
         summary=summary,
         tables=[Table.model_validate(table._asdict()) for table in tables if table.rows],
-        files=_names(solver_of(result)),
+        files=list(_files(result)),
         result=result.model_dump(mode="json", exclude=_BULK),
     )
 
 
-def _names(solver: Target | None) -> list[str]:
-    files = {
-        "target.toml": solver and not isinstance(solver, Graphless),
-        "scip.set": isinstance(solver, ScipSettings)
-        and solver.model_fields_set & {*solver.tunable},
-        "rule.safetensors": getattr(solver, "rule", None),
-    }
-    return [name for name, there in files.items() if there]
+def _files(result: Remedy) -> dict[str, bytes]:
+    return solver_files(_ADJECTIVES[type(result)], solver_of(result))
 
 
 def _remedy(service: Service, job_id: str) -> Remedy:
@@ -82,30 +72,27 @@ def _remedy(service: Service, job_id: str) -> Remedy:
     return result
 
 
-def _solver(service: Service, job_id: str, name: str) -> Any:
-    if name not in _names(solver := solver_of(_remedy(service, job_id))):
-        raise HTTPException(404, f"Job {job_id} has no {name}" + ("." if solver else " yet."))
-    return solver
+def _file(service: Service, job_id: str, name: str) -> bytes:
+    if name not in (files := _files(result := _remedy(service, job_id))):
+        ending = "." if solver_of(result) else " yet."
+        raise HTTPException(404, f"Job {job_id} has no {name}{ending}")
+    return files[name]
 
 
 @router.get("/target.toml", response_class=Response)
 def get_target(service: Serving, job_id: JobId) -> Response:
     """The tuned, hardened or learned solver, as a targets file."""
-    solver = _solver(service, job_id, "target.toml")
-    name = _ADJECTIVES[type(service.result(job_id))]
-    return file_reply(targets_file.table(name, solver), f"{job_id}.toml", "application/toml")
+    return file_reply(_file(service, job_id, TARGET), f"{job_id}.toml", "application/toml")
 
 
 @router.get("/scip.set", response_class=Response)
 def get_settings(service: Serving, job_id: JobId) -> Response:
     """That solver's settings, as SCIP itself reads them."""
-    return file_reply(
-        settings_file(_solver(service, job_id, "scip.set")), f"{job_id}.set", "text/plain"
-    )
+    return file_reply(_file(service, job_id, SETTINGS), f"{job_id}.set", "text/plain")
 
 
 @router.get("/rule.safetensors", response_class=Response)
 def get_rule(service: Serving, job_id: JobId) -> Response:
     """That solver's branching rule, for `hardgraph.Rule.load` and `--rule`."""
-    rule = _solver(service, job_id, "rule.safetensors").rule
-    return file_reply(rule.data, f"{job_id}-rule.safetensors", "application/octet-stream")
+    rule = _file(service, job_id, RULE)
+    return file_reply(rule, f"{job_id}-{RULE}", "application/octet-stream")

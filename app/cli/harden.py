@@ -24,13 +24,11 @@ from hardgraph.app.cli.studying import TARGET_FIELDS, deliver_study, graph_files
 from hardgraph.app.cli.tune_setup import given_space
 from hardgraph.external.base import External
 from hardgraph.formats import Format
-from hardgraph.mip.settings import ScipSettings
 from hardgraph.pictures import hardening
-from hardgraph.tasks import targets_file
 from hardgraph.tasks.harden import Harden, HardenRequest, HardenResult
+from hardgraph.tasks.solver_files import solver_files
 from hardgraph.tasks.tune_inputs import gathered
 from hardgraph.tuning.methods import DEFAULT, METHODS
-from hardgraph.tuning.runners.scip import settings_file
 
 _SECTION = "Hardening"
 _CHANGES: dict[str, Fields] = {
@@ -124,14 +122,7 @@ def harden(
 def files_of(result: HardenResult, formats: Sequence[Format]) -> Files:
     if not result.rounds:
         return
-    hardened, rule = result.hardened, result.rounds[result.best_round].rule
-    yield "target.toml", targets_file.table("hardened", hardened).encode()
-    if result.switches is not None:
-        yield "switches.txt", f"{shlex.join(result.switches)}\n".encode()
-    if isinstance(hardened, ScipSettings):
-        yield "scip.set", settings_file(hardened).encode()
-    if rule:
-        yield "rule.safetensors", rule.data
+    yield from solver_files("hardened", result.hardened, result.switches).items()
     yield "found.g6", "".join(f"{graph}\n" for graph in result.found).encode()
     for one in result.rounds:
         if one.same_as is None and one.worst and (graph := one.worst.graph):

@@ -19,8 +19,7 @@ from hardgraph.errors import InputError, TargetError
 from hardgraph.formats.encoding import PROBLEMS
 from hardgraph.pictures.learn_report import summary, tables
 from hardgraph.tasks.learn import MAX_PARALLEL, LearnRequest, LearnResult, prepare
-
-RULE = "rule.safetensors"
+from hardgraph.tasks.solver_files import RULE
 
 _CHANGES: dict[str, Fields] = {
     "test_on": {"metavar": "FAMILY[:SIZE]", "section": "Testing"},

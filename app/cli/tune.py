@@ -17,14 +17,11 @@ from hardgraph.app.cli.selection import target_options
 from hardgraph.app.cli.studying import TARGET_FIELDS, deliver_study
 from hardgraph.app.cli.tune_setup import set_up
 from hardgraph.formats import Format
-from hardgraph.mip.settings import ScipSettings
 from hardgraph.pictures import tuning
 from hardgraph.pictures.numbers import counted, roughly
-from hardgraph.tasks import targets_file
+from hardgraph.tasks.solver_files import solver_files
 from hardgraph.tasks.tune import TuneRequest, TuneResult
 from hardgraph.tuning.methods import METHODS
-from hardgraph.tuning.runners.scip import settings_file
-from hardgraph.tuning.runners.subject import Graphless
 
 _FROM_FILES = {"space", "graphs", "test_graphs", "programs", "test_programs", "starts"}
 _CHANGES: dict[str, Fields] = {
@@ -127,13 +124,8 @@ def tune(
 def files_of(result: TuneResult) -> Files:
     if result.best is None:
         return
-    if result.switches is not None:
-        yield "switches.txt", f"{shlex.join(result.switches)}\n".encode()
-    if "runner" not in result.request["parameters"]:
-        if not isinstance(tuned := result.tuned, Graphless):
-            yield "target.toml", targets_file.table("tuned", tuned).encode()
-        if isinstance(tuned, ScipSettings):
-            yield "scip.set", settings_file(tuned).encode()
+    solver = None if "runner" in result.request["parameters"] else result.tuned
+    yield from solver_files("tuned", solver, result.switches).items()
     if canvas := tuning.scatter(result):
         yield "scatter.svg", canvas.svg().encode()
 

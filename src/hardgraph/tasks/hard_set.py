@@ -12,14 +12,17 @@ from hardgraph import formats
 from hardgraph.errors import InputError
 from hardgraph.formats.graph6 import is_as_written, vertex_count
 from hardgraph.graph import Graph
+from hardgraph.pictures.report import NAME as REPORT
 from hardgraph.searching.report import graph_of
 from hardgraph.searching.settings import MAX_N
 from hardgraph.target import Target
 from hardgraph.tasks.export import MANIFEST, RESULT, parse_manifest
 from hardgraph.tasks.folders import is_saved_result
 from hardgraph.tasks.request import TargetRequest
+from hardgraph.tuning.runners.irace_files import files_in
 
 MAX_GRAPHS = 10_000
+_NOTES = ("README", "LICENSE")
 
 
 def _of_a_size_to_study(text: str) -> str:
@@ -77,6 +80,23 @@ def read_named(path: Path, format: formats.Format | None = None) -> list[tuple[s
     return [(f"{path} #{rank}", graph) for rank, graph in enumerate(graphs, 1)]
 
 
+def instance_paths(path: Path) -> list[Path]:
+    """The files below a folder. A result's folder stands for itself: not all in it are graphs."""
+    if not path.is_dir():
+        return [path]
+    files = files_in(path)
+    results = {
+        file.parent
+        for file in files
+        if file.name == MANIFEST or (file.name == RESULT and file.with_name(REPORT).exists())
+    }
+    loose = (file for file in files if file.stem.upper() not in _NOTES)
+    paths = [one for one in (*sorted(results), *loose) if results.isdisjoint(one.parents)]
+    if not paths:
+        raise InputError(f"There are no instances in {path}.")
+    return paths
+
+
 def numbered(name: str, graphs: list[Graph]) -> list[tuple[str, Graph]]:
     return [(f"{name} #{i}" if len(graphs) > 1 else name, g) for i, g in enumerate(graphs, 1)]
 
@@ -111,6 +131,10 @@ def saved_graphs(path: Path, *, crashed: bool = False) -> list[Graph]:
             entries = points[::-1]
         case {"shrunk": entry} | {"subject": entry}:
             entries = [entry]
+        case {"found": [*words]}:
+            entries = [{"graph6": word} for word in words]
+        case {"request": _}:
+            raise InputError(f"{path} is a result that keeps no graphs. Name the instances.")
         case _:
             raise InputError(f"{path} is not the manifest of a search.")
     if not entries:

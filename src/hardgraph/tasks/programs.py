@@ -7,9 +7,8 @@ from typing import Any
 from hardgraph.errors import InputError
 from hardgraph.formats.encoding import PROBLEMS
 from hardgraph.mip.program import Program, is_program_file
-from hardgraph.tasks.export import MANIFEST
 from hardgraph.tasks.folders import is_saved_result
-from hardgraph.tasks.hard_set import named_graphs, saved_result
+from hardgraph.tasks.hard_set import instance_paths, named_graphs, saved_result
 
 
 def programs_of(given: Any, problem: str | None = None) -> list[Program]:
@@ -27,8 +26,8 @@ def programs_of(given: Any, problem: str | None = None) -> list[Program]:
     if isinstance(given, str | os.PathLike):
         if is_program_file(path := Path(given)):
             return [Program.of_file(path)]
-        if os.path.isdir(path) and not (path / MANIFEST).exists():  # noqa: PTH112  (any length)
-            return programs_of(_files(path), problem)
+        if os.path.isdir(path) and (below := instance_paths(path)) != [path]:  # noqa: PTH112
+            return programs_of([*filter(is_program_file, below)] or below, problem)
         if os.path.exists(path) and is_saved_result(path):  # noqa: PTH110
             request = saved_result(path).get("request")
     searched = request.get("problem") if isinstance(request, dict) else None
@@ -36,14 +35,3 @@ def programs_of(given: Any, problem: str | None = None) -> list[Program]:
     if problem not in PROBLEMS:
         raise InputError(f"{problem!r} has no integer program. Choose from: {', '.join(PROBLEMS)}.")
     return [Program.of_graph(graph, problem, name[-200:]) for name, graph in named_graphs(given)]
-
-
-def _files(folder: Path) -> list[Path]:
-    """The LP and MPS files below a folder, or else the searches, or else whatever is there."""
-    files = sorted(file for file in folder.rglob("[!.]*") if file.is_file())
-    programs = [file for file in files if is_program_file(file)]
-    searches = [file for file in files if file.name == MANIFEST]
-    others = [file for file in files if file.stem.upper() not in ("README", "LICENSE")]
-    if found := programs or searches or others:
-        return found
-    raise InputError(f"{folder} holds no LP, MPS or graph files.")

@@ -13,9 +13,8 @@ from hardgraph.formats import Format
 from hardgraph.graph import Graph
 from hardgraph.mip.program import Program, is_program_file
 from hardgraph.target import Target
-from hardgraph.tasks.export import MANIFEST
 from hardgraph.tasks.functions import checked
-from hardgraph.tasks.hard_set import named_graphs, read_named
+from hardgraph.tasks.hard_set import instance_paths, named_graphs, read_named
 from hardgraph.tasks.programs import programs_of
 from hardgraph.tasks.request import as_target, configured
 from hardgraph.tasks.tune import Tune
@@ -160,13 +159,7 @@ def _programs(given: Any) -> list[Program]:
 def _graphs(given: Any, format: Format | None) -> list[Graph]:
     if not isinstance(given, str | os.PathLike) or not os.path.exists(given):  # noqa: PTH110
         return [graph for _, graph in named_graphs(given)]
-    path = Path(given)
-    files = [path]
-    if path.is_dir() and not (path / MANIFEST).exists():
-        files = [one for one in files_in(path) if one.stem.upper() not in ("README", "LICENSE")]
-    # A folder may hold the folders of several searches, whose other files are no graphs.
-    searches = {file.parent for file in files if file.name == MANIFEST}
-    files = [*sorted(searches), *(file for file in files if searches.isdisjoint(file.parents))]
+    files = instance_paths(Path(given))
     if programs := [*filter(is_program_file, files)]:
         raise InputError(f"{programs[0]} is no graph. To tune SCIP on it, the target is mip/scip.")
     return [graph for file in files for _, graph in read_named(file, format)]
