@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install serve test test-newest lint up constraints
+.PHONY: install serve test test-slow test-newest lint up constraints
 
 install: $(INSTALLED)
 
@@ -17,9 +17,13 @@ serve: $(INSTALLED)
 	$(BIN)/hardgraph serve
 
 # The tests start hundreds of Pythons, and without bytecode each would compile the package anew.
-test: export PYTHONDONTWRITEBYTECODE :=
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=auto --maxprocesses=4
+
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
+	$(PYTEST) --dist=loadfile --no-loadscope-reorder -m 'not slow'
+
+test-slow: $(INSTALLED)
+	$(PYTEST) --dist=worksteal -m slow
 
 test-newest: $(INSTALLED)
 	.ci/newest-python

@@ -6,13 +6,11 @@ import pytest
 
 # A file runs on one worker, so a long one that started last would end alone.
 LONG_FILES = [
-    "service/test_faults.py",
     "web/test_page.py",
     "counted/test_counts.py",
     "service/test_refusals.py",
     "analysis/test_growth.py",
     "tests/test_examples.py",
-    "tests/test_packaging.py",
 ]
 
 

@@ -13,6 +13,8 @@ import pytest
 
 from hardgraph.extras import REQUIREMENTS
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 HOMES = {"src/hardgraph/": "", "app/": "app/", "solvers/": "solvers/", "workers/": "workers/"}
 

@@ -11,6 +11,8 @@ import yaml
 from redis import Redis
 from rq import Worker
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 TEXT = (ROOT / "docker-compose.yml").read_text()
 

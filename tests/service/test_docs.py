@@ -22,6 +22,8 @@ import pytest
 
 from hardgraph.app.cli import main
 
+pytestmark = pytest.mark.slow
+
 PAGES = sorted((Path(__file__).parents[2] / "docs").glob("*.md"))
 SERVER = r"(localhost|127\.0\.0\.1):8000"
 

@@ -13,6 +13,8 @@ import pytest
 import hardgraph
 from hardgraph.tasks.targets_file import load
 
+pytestmark = pytest.mark.slow
+
 TARGETS = Path(__file__).with_name("solvers.toml")
 SEARCH = {"n": 14, "budget": 3000, "seed": 5}
 BUILT_IN = {"problem": "clique", "n": 16, "budget": 500, "strategy": "random"}

@@ -226,6 +226,7 @@ def test_the_manual_lists_every_setting():
     assert listed - {"CACHE"} == {name.upper() for name in ServiceSettings.model_fields}
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(site):
     site.serve("--workers", 0)
     # Nothing waits, as there is no worker. A real problem lets requests past the first check.

@@ -258,6 +258,7 @@ def test_only_the_folders_of_ended_and_deleted_jobs_are_swept(api, tmp_path):
     assert {one.name for one in (tmp_path / "work").iterdir()} == {f"job-{waiting}", "notes"}
 
 
+@pytest.mark.slow
 def test_a_killed_workers_tuning_and_learning_finish(site, tools):
     server = site.serve("--workers", 1, slice_seconds=0.1)
 

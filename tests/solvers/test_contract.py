@@ -75,6 +75,7 @@ def test_parameters_are_bounded_and_explained(target):
     for name, field in target.model_json_schema()["properties"].items():
         lower, upper = {"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}
         bounded = field.keys() & lower and field.keys() & upper
+        bounded = bounded or any("maxLength" in one for one in field.get("anyOf", ()))
         assert bounded or "enum" in field or field.get("type") == "boolean", name
         assert field["description"], name
     assert target.model_validate(target.describe()["parameters"]) == target

@@ -139,7 +139,7 @@ class Rule:
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
         return core_schema.no_info_plain_validator_function(
             _validated,
-            json_schema_input_schema=core_schema.str_schema(),
+            json_schema_input_schema=core_schema.str_schema(max_length=3 * MAX_BYTES // 2),
             serialization=core_schema.plain_serializer_function_ser_schema(
                 Rule.to_base64,
                 return_schema=core_schema.str_schema(),
