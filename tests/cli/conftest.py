@@ -1,11 +1,4 @@
-import json
-import logging
-import shlex
-from typing import NamedTuple
-
 import pytest
-
-from hardgraph.app.cli import main
 
 SOLVERS = r"""
 import sys
@@ -26,29 +19,10 @@ def fragile(graph):
 """
 
 
-class Ran(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        assert self.status == 0, self.err
-        return json.loads(self.out)
-
-
 @pytest.fixture
-def run(capfd, monkeypatch, tmp_path):
-    """Runs a command line in this process, in a folder that holds solvers.py and two graphs."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(logging, "lastResort", logging.lastResort)  # Restored afterwards.
+def run(run, tmp_path):
+    """The folder holds solvers.py and two graph files."""
     (tmp_path / "solvers.py").write_text(SOLVERS)
     (tmp_path / "petersen.g6").write_text("IheA@GUAo\n")
     (tmp_path / "two.g6").write_text("C~\nDQc\n")
-
-    def run(line):
-        with pytest.raises(SystemExit) as ended:
-            main(shlex.split(line))
-        return Ran(ended.value.code, *capfd.readouterr())
-
     return run

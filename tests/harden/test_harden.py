@@ -1,14 +1,11 @@
 """The loop itself, on real solvers."""
 
 import json
-import logging
-import shlex
 
 import networkx as nx
 import pytest
 
 import hardgraph
-from hardgraph.app.cli import main
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph
 from hardgraph.target import never
@@ -32,21 +29,6 @@ def essence(result):
 @pytest.fixture(scope="module")
 def steps():
     return list(study(**SMALL).steps(never))
-
-
-@pytest.fixture
-def run(capfd, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.setattr(logging, "lastResort", logging.lastResort)
-
-    def run(line):
-        with pytest.raises(SystemExit) as ended:
-            main(shlex.split(line))
-        out, err = capfd.readouterr()
-        return (ended.value.code, err if ended.value.code else out)
-
-    return run
 
 
 def test_each_worst_case_is_the_hardest_of_all_that_was_found(steps):
@@ -126,12 +108,12 @@ def test_a_limit_is_a_lower_bound():
 
 def test_the_command_holds_what_is_set_and_saves_a_target(run, tmp_path):
     sizes = "-n 20 --rounds 1 --budget 800 --trials 60 --seed 1"
-    status, out = run(f"harden {COLOURING} {sizes} --set peeling=off --out out --json")
+    status, out, _ = run(f"harden {COLOURING} {sizes} --set peeling=off --out out --json")
     result = json.loads(out)
     assert (status, "underway" in result) == (0, False)
     assert {one["configuration"]["peeling"] for one in result["rounds"]} == {"off"}
     worst = f"out/worst-{result['best_round']}.edgelist"
-    _, out = run(f"evaluate --targets out/target.toml 3-coloring/hardened {worst}")
+    _, out, _ = run(f"evaluate --targets out/target.toml 3-coloring/hardened {worst}")
     assert f" {result['best_hardness']:,} " in out
     assert [graph.graph6 for graph in hardgraph.read("out/found.g6")] == result["found"]
     assert "<svg" in (tmp_path / "out/report.html").read_text()
@@ -144,7 +126,7 @@ def test_a_program_with_a_parameter_file_that_names_no_default(run, tmp_path):
     )
     (tmp_path / "solver").chmod(0o755)
     options = "--parameters parameters.txt -n 7 --rounds 1 --budget 30 --trials 40 --seed 1"
-    status, out = run(f"harden --command ./solver {options} --out out")
+    status, out, _ = run(f"harden --command ./solver {options} --out out")
     assert (status, "As switches: 1 1\n" in out) == (0, True), out
     assert 'command = ["./solver", "1", "1"]' in (tmp_path / "out/target.toml").read_text()
 
@@ -190,7 +172,7 @@ def test_a_learned_rule_is_retrained_and_resumed():
 )
 def test_refusals_name_their_cause(line, cause, run, tmp_path):
     (tmp_path / "one.g6").write_text("C~\n")
-    status, err = run(f"harden {line}")
+    status, _, err = run(f"harden {line}")
     assert status
     assert cause in err
 

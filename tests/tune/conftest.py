@@ -1,11 +1,4 @@
-import json
-import logging
-import shlex
-from typing import NamedTuple
-
 import pytest
-
-from hardgraph.app.cli import main
 
 PARAMETERS = """\
 # name switch type values | condition
@@ -20,31 +13,6 @@ echo "$@" >> calls
 echo "$@" | awk '{{ for (i = 1; i < NF; i++) v[$i] = $(i + 1)
                     print (v["--x"] - 3) ^ 2 + (v["--algo"] == "b" ? 0 : 50) {after} }}'
 """
-
-
-class Ran(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        assert self.status == 0, self.err
-        return json.loads(self.out)
-
-
-@pytest.fixture
-def run(capfd, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.setattr(logging, "lastResort", logging.lastResort)
-
-    def run(line):
-        with pytest.raises(SystemExit) as ended:
-            main(shlex.split(line))
-        return Ran(ended.value.code, *capfd.readouterr())
-
-    return run
 
 
 @pytest.fixture
