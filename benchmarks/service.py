@@ -237,9 +237,8 @@ def slice_cost(settings: ServiceSettings, database: Database, strategy: str) -> 
     seconds = median(timed(turn) for _ in range(50))
     jobs.delete(job.id)
     size = (len(snapshot.saved.state) + len(snapshot.saved.report)) / 1000
-    figures = (
-        f"{1000 * seconds:.1f} ms, so {0.5 / seconds:.0f} workers keep one connection half busy"
-    )
+    workers = ServiceSettings().slice_seconds / 2 / seconds
+    figures = f"{1000 * seconds:.1f} ms, so {workers:.0f} workers keep one connection half busy"
     row(f"The store's time for a slice of {strategy} ({size:,.0f} kB)", figures)
 
 
