@@ -12,7 +12,7 @@ from hardgraph.mip.settings import ScipSettings
 from hardgraph.solvers.library import Library, Run, Solver
 from hardgraph.target import About, Price
 
-_UNITS = {"lp-iterations": "LP iterations", "nodes": "search nodes", "time": "CPU seconds"}
+UNITS = {"lp-iterations": "LP iterations", "nodes": "search nodes", "time": "CPU seconds"}
 
 
 class Scip(ScipSettings, Library):
@@ -32,7 +32,7 @@ class Scip(ScipSettings, Library):
 
     @property
     def about(self) -> About:
-        name, unit = f"{self.problem}/scip", _UNITS[self.measured]
+        name, unit = f"{self.problem}/scip", UNITS[self.measured]
         return About(name, self.summary, unit, self.max_vertices, noisy=self.measured == "time")
 
     def price(self, graph: Graph) -> Price:

@@ -20,7 +20,7 @@ from hardgraph.app.cli.options import (
 from hardgraph.app.cli.output import INTERRUPTED, json_option, print_table, say
 from hardgraph.app.cli.progress import progress_bar
 from hardgraph.app.cli.reading import from_option, read_set
-from hardgraph.app.cli.saving import check_out, save_and_print
+from hardgraph.app.cli.saving import check_out, out_option, save_and_print
 from hardgraph.errors import InputError
 from hardgraph.external.command import Command
 from hardgraph.formats import Format
@@ -65,12 +65,7 @@ _option = partial(click.option, cls=Option, section=_PROGRAMS, metavar="'PROGRAM
         "time_limit": {"help": f"The most seconds for each search. [default: {_SECONDS}]"},
     },
 )
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="A new or empty folder for 01.in, 01.ans, ... and result.json.",
-)
+@out_option("01.in, 01.ans, ... and result.json")
 @from_option
 @json_option
 def contest(

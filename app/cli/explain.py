@@ -18,7 +18,7 @@ from hardgraph.app.cli.options import (
 )
 from hardgraph.app.cli.output import json_option, print_table, say
 from hardgraph.app.cli.reading import from_option
-from hardgraph.app.cli.saving import Files, check_out
+from hardgraph.app.cli.saving import Files, check_out, out_option
 from hardgraph.app.cli.selection import target_options
 from hardgraph.app.cli.studying import deliver_study, run_study
 from hardgraph.formats import Format
@@ -31,12 +31,7 @@ from hardgraph.tasks.hard_set import SetRequest
 @files_argument
 @options_from(ExplainRequest, "Explaining", skip=SetRequest.model_fields)
 @target_options
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="A new or empty folder for graph.svg, result.json and report.html.",
-)
+@out_option("graph.svg, result.json and report.html")
 @from_option
 @json_option
 def explain(

@@ -12,7 +12,7 @@ from hardgraph.app.cli.options import Fields, ModelCommand, Option, as_typed, op
 from hardgraph.app.cli.output import print_table, say
 from hardgraph.app.cli.progress import progress_bar
 from hardgraph.app.cli.resuming import Autosave, holds_result, resume_option
-from hardgraph.app.cli.saving import Files, check_out
+from hardgraph.app.cli.saving import Files, check_out, out_option
 from hardgraph.app.cli.studying import deliver_study
 from hardgraph.branching.lessons import TrainSettings
 from hardgraph.errors import InputError, TargetError
@@ -57,7 +57,7 @@ class _Place(LearnResult):
     metavar="N",
     help="How many solves run at once. By default one for each core, up to 8.",
 )
-@_folder("--out", help=f"A new or empty folder for {RULE}, result.json and report.html.")
+@out_option(f"{RULE}, result.json and report.html", cls=Option, section="Output")
 @_folder(
     "--work",
     help="A folder that keeps the samples, for --resume and for runs with other training options.",

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import click
 
@@ -27,15 +27,21 @@ Files: TypeAlias = Iterable[tuple[str, bytes]]
 Result = TypeVar("Result", bound=Progress)
 
 
-def out_options(contents: str) -> Callable[[Function], Function]:
-    """The options `out`, `formats` and `as_json`, for a folder with these contents."""
-    option = partial(click.option, cls=Option, section="Output")
-    out = option(
+def out_option(contents: str, **settings: Any) -> Callable[[Function], Function]:
+    """The option `out`, for a folder with these contents."""
+    return click.option(
         "--out",
         type=click.Path(path_type=Path),
         metavar="DIR",
         help=f"A new or empty folder for {contents}.",
+        **settings,
     )
+
+
+def out_options(contents: str) -> Callable[[Function], Function]:
+    """The options `out`, `formats` and `as_json`, for a folder with these contents."""
+    option = partial(click.option, cls=Option, section="Output")
+    out = out_option(contents, cls=Option, section="Output")
     formats = option(
         "--format",
         "formats",

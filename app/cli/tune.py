@@ -12,7 +12,7 @@ from hardgraph.app.cli.output import print_table, say
 from hardgraph.app.cli.progress import progress_bar
 from hardgraph.app.cli.reading import from_option
 from hardgraph.app.cli.resuming import Autosave, holds_result, resume_option
-from hardgraph.app.cli.saving import Files, check_out
+from hardgraph.app.cli.saving import Files, check_out, out_option
 from hardgraph.app.cli.selection import target_options
 from hardgraph.app.cli.studying import TARGET_FIELDS, deliver_study
 from hardgraph.app.cli.tune_setup import set_up
@@ -61,14 +61,7 @@ def _input(flag: str, metavar: str | None, help: str, **settings: Any) -> Callab
 @_input("--scenario", "FILE", "irace's scenario.txt. Options given here win over it.")
 @options_from(TuneRequest, "Tuning", skip=TARGET_FIELDS | _FROM_FILES, changes=_CHANGES)
 @resume_option("Tuning")
-@click.option(
-    "--out",
-    cls=Option,
-    section="Output",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="A new or empty folder for the winner as a target, result.json and report.html.",
-)
+@out_option("the winner as a target, result.json and report.html", cls=Option, section="Output")
 @click.option(
     "--json",
     "as_json",

@@ -13,11 +13,11 @@ from hardgraph.mip.program import Program
 from hardgraph.mip.settings import ScipSettings
 from hardgraph.mip.solving import Counter, Solved, solve
 from hardgraph.solvers.library import MEMORY
-from hardgraph.solvers.scip import Scip
+from hardgraph.solvers.scip import UNITS, Scip
 from hardgraph.target import About, Answer, Measurement, Outcome
 from hardgraph.tuning.runners.graphs import check_values, with_values
 from hardgraph.tuning.runners.referee import Referee
-from hardgraph.tuning.runners.subject import SECONDS, Attempt, Graphless, Subject, wall_seconds
+from hardgraph.tuning.runners.subject import Attempt, Graphless, Subject, wall_seconds
 from hardgraph.tuning.space import Space
 from hardgraph.tuning.trial import Trial
 
@@ -27,7 +27,6 @@ GAP = "relative gap"
 NO_SOLUTION = 1e6
 """The cost of finding no solution. A gap is at most 1, so feasibility comes first."""
 
-_UNITS = {"time": SECONDS, "nodes": "search nodes", "lp-iterations": "LP iterations"}
 _CUTOFFS = {"time": 60, "nodes": 10**6, "lp-iterations": 10**6}
 _INFEASIBLE = 1e20
 
@@ -42,7 +41,7 @@ class ScipOnPrograms(ScipSettings, Graphless):
 
     @property
     def about(self) -> About:
-        return About("mip/scip", "SCIP on LP and MPS files.", _UNITS[self.measured])
+        return About("mip/scip", "SCIP on LP and MPS files.", UNITS[self.measured])
 
 
 class ScipSubject(Subject[Scip | ScipOnPrograms]):
@@ -61,7 +60,7 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
         chosen = "measured" in target.model_fields_set and self.cappable
         self._measure: Measure = target.measured if chosen else "time"
         super().__init__(target, space, instances, cutoff or _CUTOFFS[self._measure])
-        self.unit = _UNITS[self._measure]
+        self.unit = UNITS[self._measure]
         self.deterministic = self._measure != "time"
         graphs = isinstance(target, Scip)
         self._referee = Referee(
