@@ -164,6 +164,18 @@ def solve(graph):
     assert measure_all(target, graphs) == [target.measure(graph) for graph in graphs]
 
 
+def test_steps_leave_out_the_collectors_callbacks():
+    def litter(graph):
+        for _ in range(5_000):
+            (cycle := []).append(cycle)
+
+    gc.callbacks.insert(0, callback := lambda phase, details: None)
+    try:
+        assert Function(litter, measure="steps").measure(PATH).hardness == 10_001
+    finally:
+        gc.callbacks.remove(callback)
+
+
 def test_a_cap_abandons_exactly_the_graphs_that_cost_more(measure_all):
     target = Function("networkx:max_weight_clique", measure="steps", problem="clique")
     graph = Graph.from_networkx(nx.gnp_random_graph(25, 0.6, seed=1))

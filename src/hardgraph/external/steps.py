@@ -55,18 +55,24 @@ class StepCounter:
             known.add((file, code.co_firstlineno))
             return on_line
 
-        def on_collection(phase: str, _: Any) -> None:
-            # When the collector runs finalisers depends on all the earlier graphs.
-            sys.settrace(on_call if phase == "stop" else None)
+        def pause(*_: Any) -> None:
+            sys.settrace(None)
+
+        def resume(phase: str, _: Any) -> None:
+            if phase == "stop":
+                sys.settrace(on_call)
 
         self.steps = lambda: count
         self._publish(0)
-        gc.callbacks.append(on_collection)
+        # When the collector runs depends on all the earlier graphs, so neither finalisers nor
+        # other libraries' callbacks may count.
+        gc.callbacks[:] = [pause, *gc.callbacks, resume]
         sys.settrace(on_call)
         try:
             yield
         finally:
-            gc.callbacks.remove(on_collection)
+            gc.callbacks.remove(pause)
+            gc.callbacks.remove(resume)
             sys.settrace(None)
             self.met_new_code = len(known) > before
 
