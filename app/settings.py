@@ -7,6 +7,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from hardgraph.errors import InputError
+from hardgraph.mistakes import explain
 from hardgraph.workers.config import WorkerConfig
 
 PREFIX = "HARDGRAPH_"
@@ -63,8 +64,6 @@ class ServiceSettings(BaseSettings, WorkerConfig):
         try:
             return cls(**{name: value for name, value in options.items() if value is not None})
         except ValidationError as error:
-            # Never the value, which may be a secret.
-            lines = [
-                f"{PREFIX}{str(one['loc'][0]).upper()}: {one['msg']}" for one in error.errors()
-            ]
-            raise InputError("\n".join(lines)) from None
+            lines = (line.partition(": ") for line in explain(error, cls).split("\n"))
+            said = (f"{PREFIX}{name.upper()}: {message}" for name, _, message in lines)
+            raise InputError("\n".join(said)) from None

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
-from pydantic import ValidationError, WrapValidator
+from pydantic import WrapValidator
 
 from hardgraph.errors import InputError
-from hardgraph.model import Model, explain
+from hardgraph.model import Model
 from hardgraph.searching.settings import MAX_N
 
 Asked = TypeVar("Asked", bound=Model)
@@ -42,10 +42,7 @@ def received(kind: type[Asked], sent: Any) -> Asked:
 
 
 def validated(kind: type[Asked], fields: dict[str, Any]) -> Asked:
-    try:
-        asked = kind.model_validate(fields)
-    except ValidationError as error:
-        raise InputError(explain(error, kind)) from None
+    asked = kind.validated(fields)
     refuse_booleans(fields, asked)
     return asked
 

@@ -13,6 +13,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from hardgraph.errors import HardgraphError, InputError
+from hardgraph.mistakes import lines
 from hardgraph.model import Model
 from hardgraph.workers.config import for_clients
 from hardgraph.workers.database import StoreError
@@ -87,4 +88,4 @@ def _line(mistake: Mapping[str, Any]) -> str:
     where, *path = mistake["loc"]
     if mistake["type"] == "json_invalid":
         return f"The body is not JSON: {mistake['ctx']['error']}, at character {path[0]}."
-    return f"{'.'.join(map(str, path)) or where}: {mistake['msg']}"
+    return next(lines([{**mistake, "loc": path or [where]}]))

@@ -21,7 +21,6 @@ from hardgraph.app.api.service import Found, Service, Serving, view_of
 from hardgraph.app.replies import Job
 from hardgraph.errors import InputError
 from hardgraph.model import Model
-from hardgraph.searching.settings import Goal
 from hardgraph.tasks.request import SearchRequest, TargetRequest
 from hardgraph.tasks.search import Search
 from hardgraph.tasks.studies import STUDIES
@@ -67,7 +66,7 @@ class Continuation(Model):
 
     budget: int | None = Field(None, ge=1)
     """The new total, of which what was spent is a part."""
-    goal: Goal = None
+    goal: int | float | None = None
     """Null drops the goal."""
     time_limit: float | None = Field(None, gt=0)
     """The new total for each run. Null drops the limit."""

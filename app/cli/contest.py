@@ -15,7 +15,6 @@ from hardgraph.app.cli.options import (
     as_typed,
     blaming,
     options_from,
-    validated,
 )
 from hardgraph.app.cli.output import INTERRUPTED, json_option, print_table, say
 from hardgraph.app.cli.progress import progress_bar
@@ -90,7 +89,7 @@ def contest(
     if "n" not in fields and (fields or not files):
         raise click.UsageError("Give -n, the number of vertices in the tests to search for.")
     with as_typed():
-        settings = validated(Settings, {"time_limit": _SECONDS} | fields) if fields else None
+        settings = Settings.validated({"time_limit": _SECONDS} | fields) if fields else None
     submissions = {text: _program("--command", text, running) for text in commands}
     reference = _program("--solution", solution, running) if solution else _exact_solver(running)
     given = [pair for file in files for pair in read_set(file, source_format)]
@@ -119,9 +118,9 @@ def contest(
 
 def _program(option: str, text: str, running: Fields) -> Command:
     with as_typed():
-        validated(Command, running | {"argv": "true"}, "parameters")
+        Command.validated(running | {"argv": "true"}, "parameters")
     with blaming(option):
-        return validated(Command, running | {"argv": text})
+        return Command.validated(running | {"argv": text})
 
 
 def _exact_solver(running: Fields) -> Target:

@@ -12,7 +12,6 @@ from hardgraph.app.cli.options import (
     as_typed,
     blaming,
     options_from,
-    validated,
 )
 from hardgraph.app.cli.output import INTERRUPTED, note, say
 from hardgraph.app.cli.reading import from_option, read_set
@@ -82,7 +81,7 @@ def _coloured(arguments: Sequence[str], fields: Fields, format: Format | None) -
     chosen, named = chosen_set(arguments, fields, format)
     given = chosen.fields | SETTINGS | {"graphs": [graph.graph6 for _, graph in named]}
     with as_typed():
-        study = Explain.of(validated(ExplainRequest, given), chosen.catalogue, chosen.target)
+        study = Explain.of(ExplainRequest.validated(given), chosen.catalogue, chosen.target)
     result = run_study(study, graphs_done)
     if result.stop_reason == "cancelled":
         raise click.exceptions.Exit(INTERRUPTED)

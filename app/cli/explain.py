@@ -14,7 +14,6 @@ from hardgraph.app.cli.options import (
     ModelCommand,
     as_typed,
     options_from,
-    validated,
 )
 from hardgraph.app.cli.output import json_option, print_table, say
 from hardgraph.app.cli.reading import from_option
@@ -52,9 +51,7 @@ def explain(
     """
     chosen, named = chosen_set(arguments, fields, source_format)
     with as_typed():
-        request = validated(
-            ExplainRequest, chosen.fields | {"graphs": [g.graph6 for _, g in named]}
-        )
+        request = ExplainRequest.validated(chosen.fields | {"graphs": [g.graph6 for _, g in named]})
         study = Explain.of(request, chosen.catalogue, chosen.target)
     check_out(out, (), request.problem)
     result = run_study(study, graphs_done)

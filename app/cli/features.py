@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from hardgraph.app.cli.hard_set import chosen_set, files_argument, graphs_done
-from hardgraph.app.cli.options import Fields, ModelCommand, as_typed, options_from, validated
+from hardgraph.app.cli.options import Fields, ModelCommand, as_typed, options_from
 from hardgraph.app.cli.output import INTERRUPTED, json_option, note, say
 from hardgraph.app.cli.reading import from_option
 from hardgraph.app.cli.saving import check_out_file, force_option, print_result, save_file
@@ -55,7 +55,7 @@ def features(
     chosen, named = chosen_set(arguments, fields, source_format)
     given = {"graphs": [graph.graph6 for _, graph in named], "names": [name for name, _ in named]}
     with as_typed():
-        request = validated(FeaturesRequest, chosen.fields | given)
+        request = FeaturesRequest.validated(chosen.fields | given)
         study = Features.of(request, chosen.catalogue, chosen.target)
     check_out_file(out, force)
     result = run_study(study, graphs_done)

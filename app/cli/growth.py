@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from hardgraph.app.cli.options import Fields, ModelCommand, as_typed, options_from, validated
+from hardgraph.app.cli.options import Fields, ModelCommand, as_typed, options_from
 from hardgraph.app.cli.output import hardness_text, print_table, say
 from hardgraph.app.cli.saving import Files, check_out
 from hardgraph.app.cli.selection import select, target_options
@@ -48,7 +48,7 @@ def growth(
     """
     with as_typed():
         chosen = select(target, fields)
-        request = validated(GrowthRequest, chosen.fields)
+        request = GrowthRequest.validated(chosen.fields)
         study = Growth.of(request, chosen.catalogue, chosen.target)
     check_out(out, formats, request.problem)
 

@@ -7,7 +7,7 @@ from typing import Any, TypeGuard
 
 import click
 
-from hardgraph.app.cli.options import Fields, as_typed, blaming, validated
+from hardgraph.app.cli.options import Fields, as_typed, blaming
 from hardgraph.app.cli.output import note
 from hardgraph.app.cli.reading import read_set
 from hardgraph.app.cli.selection import Selection, names_own_solver, select
@@ -93,7 +93,7 @@ def _recorded_options(path: Path, fields: Fields) -> Fields:
         return fields
     kind, field = (Command, "argv") if option == "command" else (Function, "function")
     with blaming(f"--{option}"):
-        given = validated(kind, {field: fields[option][0]})
+        given = kind.validated({field: fields[option][0]})
     if given.name != recorded.get("name") and fields[option][0] != solver:
         note(f"{path} is from {solver}, so its options and its objective are not used.")
         return fields

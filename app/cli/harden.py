@@ -12,7 +12,6 @@ from hardgraph.app.cli.options import (
     Option,
     as_typed,
     options_from,
-    validated,
 )
 from hardgraph.app.cli.output import print_table, say
 from hardgraph.app.cli.progress import progress_bar
@@ -97,7 +96,7 @@ def harden(
         given = chosen.fields | {"graphs": gathered(chosen.target, list(files), source_format)}
 
         def prepare(more: Fields) -> Harden:
-            request = validated(HardenRequest, given | more)
+            request = HardenRequest.validated(given | more)
             return Harden.of(request, chosen.catalogue, chosen.target)
 
         study = prepare({})

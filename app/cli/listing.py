@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from hardgraph.app.cli.options import as_typed, describe_field
 from hardgraph.app.cli.output import json_option, print_json, say
-from hardgraph.app.cli.values import named_models
 from hardgraph.errors import HardgraphError, InputError
+from hardgraph.mistakes import named_models
 from hardgraph.objectives import Objective
 from hardgraph.searching.strategies import STRATEGIES
 from hardgraph.solvers.catalogue import TARGETS

@@ -13,17 +13,15 @@ from typing import Any, TypeAlias, TypeVar
 
 import click
 from click.core import ParameterSource
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from hardgraph.app.cli import values
 from hardgraph.app.cli.waiting import ticking
 from hardgraph.errors import InputError
-from hardgraph.model import explain
 
 Fields: TypeAlias = dict[str, Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
-AnyModel = TypeVar("AnyModel", bound=BaseModel)
 
 _METAVARS = {Path: "PATH", str: "TEXT", bool: "VALUE", float: "NUMBER", int: "N"}
 _OF_TARGET = re.compile(r"^(problem|algorithm): ")
@@ -128,13 +126,6 @@ def merged(fields: Fields, changes: Fields) -> Fields:
     return both
 
 
-def validated(model: type[AnyModel], fields: Fields, within: str = "") -> AnyModel:
-    try:
-        return model.model_validate(fields)
-    except ValidationError as error:
-        raise InputError(explain(error, model, within)) from None
-
-
 @contextmanager
 def as_typed() -> Iterator[None]:
     """Make the errors of this block say `--max-degree` for `constraints.max_degree`."""
@@ -143,10 +134,7 @@ def as_typed() -> Iterator[None]:
     except InputError as error:
         context = click.get_current_context()
         lines = [_renamed(line, context) for line in str(error).split("\n")]
-        # Of a union such as `int | float`, each member complains. The last is the widest.
-        last = {line.partition(": ")[0]: line for line in lines if line.startswith("-")}
-        lines = [last.get(line.partition(": ")[0], line) for line in lines]
-        raise InputError("\n".join(dict.fromkeys(lines))) from None
+        raise InputError("\n".join(lines)) from None
 
 
 @contextmanager
@@ -167,13 +155,13 @@ def _renamed(line: str, context: click.Context) -> str:
         home = max(homes, key=lambda option: (_was_given(option, context), len(option.path)))
         if field != home.path and not _was_given(home, context):
             return line  # Such as the file parameters.txt, which is no part of --set.
-        # Of the rest, keep an option's name, but not a place in a list or a member of a union.
+        # Of the rest, keep an option's name, but not a place in a list.
         inner = field.removeprefix(home.path).split(".")
-        inner = [part for part in inner if not re.fullmatch(r"\d*|int|float|bool", part)]
+        inner = [part for part in inner if part and not part.isdigit()]
         field = " ".join([home.opts[0], *inner[-1:]])
     flags = {option.path.rpartition(".")[2]: option.opts[0] for option in options}
     message = _FIELD_NAME.sub(lambda name: flags.get(name[0], name[0]), message)
-    return f"{field}: {message.replace('Field required', 'This option is required.')}"
+    return f"{field}: {message}"
 
 
 def _was_given(option: Option, context: click.Context) -> bool:

@@ -12,7 +12,6 @@ from hardgraph.app.cli.options import (
     as_typed,
     merged,
     options_from,
-    validated,
 )
 from hardgraph.app.cli.output import hardness_text, print_table, say
 from hardgraph.app.cli.saving import Files, check_out
@@ -67,7 +66,7 @@ def sample(
         fields = merged({"parameters": card.parameters}, fields)
     with as_typed():
         chosen = select(target, fields)
-        request = validated(SampleRequest, trained_objective(card, chosen.target) | chosen.fields)
+        request = SampleRequest.validated(trained_objective(card, chosen.target) | chosen.fields)
         study = Sample.of(request, chosen.catalogue, chosen.target, data)
     check_out(out, formats, request.problem)
     result = run_study(study, lambda now: f"{now.evaluations:,} graphs")

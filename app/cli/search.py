@@ -13,7 +13,6 @@ from hardgraph.app.cli.options import (
     as_typed,
     merged,
     options_from,
-    validated,
 )
 from hardgraph.app.cli.output import INTERRUPTED
 from hardgraph.app.cli.reading import from_option, read_graphs
@@ -93,7 +92,7 @@ def search(
     else:
         with as_typed():
             chosen = select(target, fields)
-            checked = validated(SearchRequest, chosen.fields)
+            checked = SearchRequest.validated(chosen.fields)
             prepared = Search.of(checked, chosen.catalogue, chosen.target)
         check_out(out, formats, checked.problem)
         with as_typed(), watching(checked.budget) as watch:
@@ -112,7 +111,7 @@ def _repeated(
     with path.open("rb") as file:
         recorded = recorded_request(file.read(10 * MAX_BYTES), str(path))
     try:
-        validated(SearchRequest, recorded)
+        SearchRequest.validated(recorded)
     except InputError as error:
         raise InputError(f"{path} holds a request that is not valid.\n{error}") from None
     code, parameters = runs_code(recorded), recorded.pop("parameters")

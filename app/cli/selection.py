@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hardgraph.app.cli.options import Fields, Function, Option, blaming, options_from, validated
+from hardgraph.app.cli.options import Fields, Function, Option, blaming, options_from
 from hardgraph.branching.rule import Rule
 from hardgraph.errors import InputError
 from hardgraph.external.base import External
@@ -143,7 +143,7 @@ def select(name: str | None, fields: Fields) -> Selection:
         if rivals:
             rest["objective"] = _with_rivals(fields.get("objective", []), rivals, option)
     rest |= target.describe()
-    request = validated(TargetRequest, {key: rest.get(key) for key in TargetRequest.model_fields})
+    request = TargetRequest.validated({key: rest.get(key) for key in TargetRequest.model_fields})
     with blaming("--objective"):
         return Selection(target, request.aimed(target, catalogue), catalogue, rest)
 
@@ -152,7 +152,7 @@ def _own_solver(option: str, text: str, parameters: Fields) -> Target:
     kind, field = (Command, "argv") if option == "command" else (PythonFunction, "function")
     _check_known(parameters, kind, f"A {option}")
     try:
-        solver: External = validated(kind, parameters | {field: text}, "parameters")
+        solver: External = kind.validated(parameters | {field: text}, "parameters")
     except InputError as error:
         message = str(error).replace(f"parameters.{field}:", f"{option}:")
         raise InputError(message.replace("parameters:", f"{option}:")) from None

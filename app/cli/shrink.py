@@ -7,7 +7,7 @@ from textwrap import fill, indent
 import click
 
 from hardgraph.app.cli.hard_set import chosen_files
-from hardgraph.app.cli.options import Fields, ModelCommand, as_typed, options_from, validated
+from hardgraph.app.cli.options import Fields, ModelCommand, as_typed, options_from
 from hardgraph.app.cli.output import hardness_text, note, print_table, say
 from hardgraph.app.cli.reading import from_option, read_graphs
 from hardgraph.app.cli.saving import Files, check_out
@@ -64,7 +64,7 @@ def shrink(
         raise click.UsageError("Give one FILE, and a TARGET, --command or --function.")
     graph = _crash(files[0], crash, pick) if crash else _read(files[0], source_format, pick)
     with as_typed():
-        request = validated(ShrinkRequest, chosen.fields | {"graph": graph})
+        request = ShrinkRequest.validated(chosen.fields | {"graph": graph})
         study = Shrink.of(request, chosen.catalogue, chosen.target)
     check_out(out, formats, request.problem)
     result = run_study(study, lambda now: f"n={now.shrunk.n:,}, {now.shrunk.m:,} edges")

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from hardgraph.app.cli.options import Fields, blaming, merged, validated
+from hardgraph.app.cli.options import Fields, blaming, merged
 from hardgraph.app.cli.selection import OWN_CODE, names_own_solver, select
 from hardgraph.app.cli.studying import TARGET_FIELDS
 from hardgraph.app.cli.values import read_value
@@ -121,7 +121,7 @@ def _target(files: list[str], fields: Fields, inputs: Fields) -> Target:
         if names_own_solver(fields):
             raise click.UsageError("Give only one of --runner, --command and --function.")
         given = {"runner": str(inputs["runner"]), "capping": bool(inputs.get("capping"))}
-        runner: Target = validated(TargetRunner, given | fields["parameters"], "parameters")
+        runner: Target = TargetRunner.validated(given | fields["parameters"], "parameters")
         return runner
     if inputs.get("capping"):
         raise click.UsageError("--capping is for --runner. Other solvers are capped unasked.")

@@ -2,30 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from types import NoneType
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
 from hardgraph.errors import InputError
+from hardgraph.mistakes import alternatives, named_models
 
 _ANYTHING = (bool, int, float, NoneType, dict, tuple)
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None, "null": None}
 _NUMBER = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE | re.ASCII)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+", re.ASCII)
-
-
-def alternatives(annotation: Any) -> Iterator[Any]:
-    """The members of a union, each without its metadata."""
-    origin, parts = get_origin(annotation), get_args(annotation)
-    if origin in (Union, UnionType, Annotated):
-        for part in parts[:1] if origin is Annotated else parts:
-            yield from alternatives(part)
-    else:
-        yield annotation
 
 
 def kinds(annotation: Any) -> set[Any]:
@@ -35,16 +26,6 @@ def kinds(annotation: Any) -> set[Any]:
 def choices(annotation: Any) -> list[str]:
     literals = (one for one in alternatives(annotation) if get_origin(one) is Literal)
     return [str(choice) for one in literals for choice in get_args(one)]
-
-
-def named_models(annotation: Any) -> dict[str, type[BaseModel]]:
-    """The models in a union that their field `name` tells apart, as strategies are."""
-    models = (one for one in alternatives(annotation) if isinstance(one, type))
-    return {
-        model.model_fields["name"].default: model
-        for model in models
-        if issubclass(model, BaseModel) and "name" in model.model_fields
-    }
 
 
 def item_of(annotation: Any) -> Any:

@@ -1,6 +1,11 @@
 """The base of every request, target and option set."""
 
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Self
+
 from pydantic import BaseModel, ConfigDict, ValidationError
+
+from hardgraph.errors import InputError
 
 
 class Model(BaseModel):
@@ -14,15 +19,27 @@ class Model(BaseModel):
         defer_build=True,  # Most commands use few of the models.
     )
 
+    if not TYPE_CHECKING:  # A type checker makes each model's signature from its fields.
 
-def explain(error: ValidationError, model: type[BaseModel], within: str = "") -> str:
-    """A line for each mistake, naming its field. The input is not echoed: it may be huge."""
-    lines = []
-    for mistake in error.errors(include_url=False, include_input=False):
-        message = mistake["msg"].removeprefix("Value error, ")
-        if mistake["type"] == "extra_forbidden" and len(mistake["loc"]) == 1:
-            names = (field.alias or name for name, field in model.model_fields.items())
-            message = f"There is no such field. Choose from: {', '.join(names)}."
-        field = ".".join(str(part) for part in (within, *mistake["loc"]) if part != "")
-        lines.append(f"{field}: {message}" if field else message)
-    return "\n".join(lines)
+        def __init__(self, /, **fields):
+            try:
+                super().__init__(**fields)
+            except ValidationError as error:
+                raise _refusal(error, type(self)) from None
+
+        __init__.__pydantic_base_init__ = True  # Validation need not go through it.
+
+    @classmethod
+    def validated(cls, fields: Mapping[str, Any], within: str = "") -> Self:
+        """From a user's fields, or an error that names each wrong one, as `within.field`."""
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise _refusal(error, cls, within) from None
+
+
+def _refusal(error: ValidationError, model: type[Model], within: str = "") -> InputError:
+    # Kernels are compiled again when a module's top-level imports change. Wording should not count.
+    from hardgraph.mistakes import explain
+
+    return InputError(explain(error, model, within))

@@ -122,11 +122,11 @@ def test_several_solvers_go_to_the_objective(run):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("clique", "-n: This option is required."),
+        ("clique", "-n: This is required. The number of vertices."),
         ("-n 5", "exactly one of TARGET"),
         ("clique --command cat -n 5", "exactly one of TARGET"),
         ("cliques -n 5", "TARGET: 'cliques' is unknown. Choose from: 3-coloring"),
-        ("clique -n 5 --budget 1.5", "--budget: Input should be a valid integer"),
+        ("clique -n 5 --budget 1.5", "--budget: Expected a whole number from 1 to"),
         ("clique -n 5 --budget 1e999999999", "--budget:"),
         ("clique -n 5 --budget true", "--budget:"),
         ("clique -n 5 --max-degree x", "--max-degree:"),

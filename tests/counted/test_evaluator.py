@@ -9,7 +9,6 @@ from itertools import count
 import networkx as nx
 import numpy as np
 import pytest
-from pydantic import ValidationError
 
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph
@@ -129,7 +128,7 @@ def test_sizes_and_parameters_are_bounded(kind):
         with pytest.raises(InputError, match="1 to 256 vertices"):
             kind().open(n, never)
     for steps in (0, 10**13):
-        with pytest.raises(ValidationError):
+        with pytest.raises(InputError):
             kind(max_steps=steps)
 
 

@@ -1,10 +1,9 @@
 import sys
 
 import pytest
-from pydantic import ValidationError
 
 from hardgraph import Command, Graph, formats
-from hardgraph.errors import TargetError
+from hardgraph.errors import InputError, TargetError
 from hardgraph.target import Outcome
 
 PATH = Graph(4, [(0, 1), (1, 2)])
@@ -238,12 +237,12 @@ def test_a_program_that_cannot_start_is_an_error(tmp_path, command, cause):
         ("a", {"pattern": "x", "measure": "cpu-time"}, "pattern"),
         ("a {file}", {"persistent": True}, "stdin"),
         ("a", {"persistent": True, "measure": "peak-memory"}, "process for each"),
-        ("a", {"timeout": 0}, "greater than 0"),
+        ("a", {"timeout": 0}, "above 0"),
         ("a", {"name": "a/b"}, "name"),
     ],
 )
 def test_mistakes_are_refused_early(command, options, cause):
-    with pytest.raises(ValidationError, match=cause):
+    with pytest.raises(InputError, match=cause):
         Command(command, **options)
 
 

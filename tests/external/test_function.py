@@ -14,10 +14,9 @@ from fractions import Fraction
 import networkx as nx
 import numpy as np
 import pytest
-from pydantic import ValidationError
 
 from hardgraph import Function, Graph, evaluate
-from hardgraph.errors import TargetError
+from hardgraph.errors import InputError, TargetError
 from hardgraph.target import NO_CAP, Outcome, never
 
 PATH = Graph(3, [(0, 1), (1, 2)])
@@ -317,7 +316,7 @@ def test_a_named_function_survives_a_round_trip():
 @pytest.mark.parametrize("function", [lambda graph: 1, functools.partial(edges), PATH.__eq__])
 def test_any_other_callable_is_described_but_never_mistaken_for_another(function):
     described = json.loads(json.dumps(Function(function, arguments={"k": gc}).describe()))
-    with pytest.raises(ValidationError, match="cannot be imported"):
+    with pytest.raises(InputError, match="cannot be imported"):
         Function.model_validate(described["parameters"])
 
 

@@ -100,10 +100,10 @@ def test_errors_show_beside_their_fields_and_options_are_sent(page, server, expe
             expect(page.locator(f"[name='{name}'] + .error")).to_contain_text(message)
             page.fill(f"[name='{name}']", "")
 
-    wrong = {"strategy.density": ("3", "less than"), "objective.samples": ("0", "greater than")}
-    refused(wrong | {"n": ("ten", "integer"), "variety": ("0,5", "number")})
+    wrong = {"strategy.density": ("3", "from 0 to 1"), "objective.samples": ("0", "from 1")}
+    refused(wrong | {"n": ("ten", "whole number"), "variety": ("0,5", "number")})
     page.fill("[name=n]", "9")
-    refused({"parameters.max_steps": ("-1", "greater than")})
+    refused({"parameters.max_steps": ("-1", "from 1")})
     for name, text in {"budget": "1e2", "strategy.density": ".25", "start_from": "C~ Bw"}.items():
         page.fill(f"[name='{name}']", text)
     page.check("[name='constraints.connected']")

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
-from pydantic import Field, JsonValue, ValidationError
+from pydantic import Field, JsonValue
 from safetensors import SafetensorError
 
 from hardgraph.errors import InputError
-from hardgraph.model import Model, explain
+from hardgraph.model import Model
 from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.settings import MAX_N
 from hardgraph.versions import check_version
@@ -119,9 +119,9 @@ def _read_card(text: str | None) -> Card:
         raise InputError("The model is damaged: its description cannot be read.") from None
     check_version("The model", version, VERSION)
     try:
-        return Card.model_validate(fields)
-    except ValidationError as error:
-        raise InputError(f"The model is damaged.\n{explain(error, Card)}") from None
+        return Card.validated(fields)
+    except InputError as error:
+        raise InputError(f"The model is damaged.\n{error}") from None
 
 
 def _digest(weights: NDArray[Any]) -> str:

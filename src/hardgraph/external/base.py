@@ -7,17 +7,15 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from hardgraph.errors import InputError
 from hardgraph.external.lanes import Lane, Pool, repeating
 from hardgraph.external.process import Ended
 from hardgraph.external.threads import default_width
 from hardgraph.target import Evaluator, Measurement, Outcome, Stop, Target
-
-Name: TypeAlias = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.+-]*$", max_length=100)]
 
 SHOWN = 4_000
 """How many characters of a solver's output a crash keeps."""
@@ -29,9 +27,9 @@ _SHOWN_LINES = 40
 class External(Target):
     """A user's solver, which may hang, crash or eat memory."""
 
-    name: Name
+    name: str = Field(max_length=100)
     """What to call the algorithm. By default, the name of the program or the function."""
-    problem: Name = "custom"
+    problem: str = Field("custom", max_length=100)
     """The problem that it solves, which says how to read and check its answers."""
     timeout: float | None = Field(10.0, gt=0)
     """The seconds, by the wall clock, after which one run is killed."""
@@ -51,6 +49,13 @@ class External(Target):
         if isinstance(fields, dict) and "measure" in fields:
             return {name: value for name, value in fields.items() if name != "measured"}
         return fields
+
+    @field_validator("name", "problem")
+    @classmethod
+    def _check_name(cls, name: str) -> str:
+        if not re.fullmatch(r"\w[\w.+-]*", name, re.ASCII):
+            raise ValueError("Expected a letter or a digit, then those or _ . + -, as in greedy-2.")
+        return name
 
     @property
     @abstractmethod

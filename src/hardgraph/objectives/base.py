@@ -23,7 +23,7 @@ Resolve: TypeAlias = Callable[[Any], Target]
 
 def _admit(other: Any) -> Any:
     if not (isinstance(other, str | Target) or callable(other)):
-        raise ValueError("Expected the name of a target or, from Python, a target or a function")
+        raise ValueError("Expected the name of a target or, from Python, a target or a function.")
     return other
 
 

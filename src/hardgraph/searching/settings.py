@@ -1,13 +1,10 @@
 """Everything that decides a search, except its target."""
 
-from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import (
     BeforeValidator,
     Field,
-    ValidationError,
-    WrapValidator,
     field_validator,
     model_validator,
 )
@@ -22,29 +19,6 @@ from hardgraph.searching.strategies import AnyStrategy, Auto
 MAX_N = 1024
 
 Graph6 = Annotated[str, BeforeValidator(lambda graph: as_graph(graph).graph6)]
-
-
-def _number(given: Any, read: Callable[[Any], Any]) -> Any:
-    """One complaint, where each member of `int | float` would make its own."""
-    try:
-        return read(given)
-    except ValidationError:
-        raise ValueError("Expected a number, such as 1000 or 2.5.") from None
-
-
-def _known_constraints(given: Any) -> Any:
-    names = Constraints.model_fields
-    if isinstance(given, Constraints):
-        return given
-    if not isinstance(given, Mapping):
-        raise ValueError('Expected names with values, such as {"connected": true}.')
-    if unknown := [str(name) for name in given if name not in names]:
-        raise ValueError(f"{unknown[0][:40]!r} is unknown. Choose from: {', '.join(names)}.")
-    return given
-
-
-Goal = Annotated[int | float | None, WrapValidator(_number)]
-AnyConstraints = Annotated[Constraints, BeforeValidator(_known_constraints)]
 
 
 class Settings(Model):
@@ -62,7 +36,7 @@ class Settings(Model):
     """The least share of their structure in which any two kept graphs differ. Try 0.3."""
     runs: int = Field(1, ge=1, le=256)
     """Independent runs, which share the budget and work in parallel."""
-    goal: Goal = None
+    goal: int | float | None = None
     """Stop at this hardness."""
     time_limit: float | None = Field(None, gt=0)
     """Stop after this many seconds of work."""
@@ -70,7 +44,7 @@ class Settings(Model):
     """Stop at the first graph that takes the target past its limit on time, memory or work."""
     start_from: tuple[Graph6, ...] = Field((), max_length=1000)
     """Graphs to start from, in graph6. Those with fewer than n vertices are grown to n."""
-    constraints: AnyConstraints = Constraints()
+    constraints: Constraints = Constraints()
     """Conditions that every result meets."""
 
     @field_validator("start_from", mode="before")

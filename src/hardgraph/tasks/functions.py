@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from pydantic import ValidationError
-
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph
-from hardgraph.model import explain
 from hardgraph.searching.report import Crash, Instance, graph_of
 from hardgraph.target import Measurement, Target
 from hardgraph.tasks.hard_set import named_graphs
@@ -69,7 +66,7 @@ def evaluate(
     >>> evaluate("3-coloring/brelaz", Graph.from_graph6("IheA@GUAo")).hardness
     9
     """
-    chosen = configured(as_target(target), parameters)
+    chosen = configured(as_target(target), parameters, within="")
     aimed = checked(TargetRequest, chosen, {"objective": objective}).aimed(chosen)
     measurement = aimed.measure(graph_of(graph))
     assert measurement is not None  # Nothing stops it.
@@ -78,7 +75,6 @@ def evaluate(
 
 def checked(kind: type[Request], target: Target, fields: Mapping[str, Any]) -> Request:
     """A request about this target, or an error that names each wrong field."""
-    try:
-        return kind.model_validate({**fields, **target.describe()})
-    except ValidationError as error:
-        raise InputError(explain(error, kind)) from None
+    for name in fields.keys() & {"problem", "algorithm"}:
+        raise InputError(f"{name}: The first argument names the target, as problem/algorithm.")
+    return kind.validated({**fields, **target.describe()})

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from time import perf_counter
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from hardgraph.analysis.checkpoint import Checkpoint, checkpoints
 from hardgraph.analysis.fit import Fit, GrowthModel
 from hardgraph.analysis.growth import Point, fitted
 from hardgraph.errors import InputError, TargetError
-from hardgraph.model import Model, explain
+from hardgraph.model import Model
 from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.report import Crash, Report, standing
 from hardgraph.searching.seed import Seed
-from hardgraph.searching.settings import MAX_N, AnyConstraints, Settings
+from hardgraph.searching.settings import MAX_N, Settings
 from hardgraph.searching.strategies import AnyStrategy, Auto
 from hardgraph.target import Stop
 from hardgraph.tasks.functions import AnyTarget, checked
@@ -49,7 +49,7 @@ class GrowthRequest(TargetRequest):
     """How to propose graphs: a name, or an object with the name and its options."""
     seed: Seed
     """The same seed gives the same graphs. A missing one is drawn and recorded."""
-    constraints: AnyConstraints = Constraints()
+    constraints: Constraints = Constraints()
     """Conditions that every graph meets."""
 
     @field_validator("sizes", mode="before")
@@ -211,19 +211,16 @@ class Growth(Study[GrowthRequest, GrowthResult]):
 
     def _settings(self, n: int, starts: Sequence[str]) -> Settings:
         request = self.request
-        try:
-            return Settings(
-                n=n,
-                budget=self.budget,
-                strategy=request.strategy,
-                seed=request.seed ^ n << 40,
-                keep=_WINNERS,
-                time_limit=request.time_limit,
-                start_from=tuple(starts),
-                constraints=request.constraints,
-            )
-        except ValidationError as error:
-            raise InputError(explain(error, Settings)) from None
+        return Settings(
+            n=n,
+            budget=self.budget,
+            strategy=request.strategy,
+            seed=request.seed ^ n << 40,
+            keep=_WINNERS,
+            time_limit=request.time_limit,
+            start_from=tuple(starts),
+            constraints=request.constraints,
+        )
 
     def _random_settings(self, n: int) -> Settings:
         limit = self.request.time_limit

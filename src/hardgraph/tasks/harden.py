@@ -8,14 +8,12 @@ from time import perf_counter
 from typing import Any, TypeAlias
 
 import numpy as np
-from pydantic import ValidationError
 
 from hardgraph.analysis.bench import Meter, Reading
 from hardgraph.analysis.checkpoint import checkpoints
 from hardgraph.errors import InputError, TargetError
 from hardgraph.external.command import Command
 from hardgraph.graph import Graph
-from hardgraph.model import explain
 from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.report import PULSE, Report
 from hardgraph.searching.settings import Settings
@@ -239,20 +237,17 @@ class Harden(Study[HardenRequest, HardenResult]):
     def _attack_settings(self, number: int, starts: Sequence[str]) -> Settings:
         request = self.request
         assert request.budget
-        try:
-            return Settings(
-                n=request.n,
-                budget=request.budget,
-                strategy=request.strategy,
-                seed=self._seed(number, _ATTACKING),
-                keep=_KEEP,
-                variety=_VARIETY,
-                time_limit=request.time_limit,
-                start_from=tuple(starts[: min(_KEEP, request.budget // 10)]),
-                constraints=request.constraints,
-            )
-        except ValidationError as error:
-            raise InputError(explain(error, Settings)) from None
+        return Settings(
+            n=request.n,
+            budget=request.budget,
+            strategy=request.strategy,
+            seed=self._seed(number, _ATTACKING),
+            keep=_KEEP,
+            variety=_VARIETY,
+            time_limit=request.time_limit,
+            start_from=tuple(starts[: min(_KEEP, request.budget // 10)]),
+            constraints=request.constraints,
+        )
 
 
 def _ending(best: Round) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from hardgraph.errors import InputError
 from hardgraph.model import Model
 from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.seed import Seed
-from hardgraph.searching.settings import MAX_N, AnyConstraints, Graph6
+from hardgraph.searching.settings import MAX_N, Graph6
 from hardgraph.searching.strategies import AnyStrategy, Auto
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.solvers.scip import Scip
@@ -52,7 +52,7 @@ class HardenRequest(TargetRequest):
     """The most seconds for each attack."""
     strategy: AnyStrategy = Auto()
     """How attacks propose graphs: a name, or an object with the name and its options."""
-    constraints: AnyConstraints = Constraints()
+    constraints: Constraints = Constraints()
     """Conditions that every attacking graph meets."""
     space: Space | None = None
     """The parameters to tune. By default, all that a built-in target offers."""

@@ -12,13 +12,10 @@ from tempfile import TemporaryDirectory
 from time import monotonic
 from typing import Any, Self
 
-from pydantic import ValidationError
-
 from hardgraph.branching.families import SIZES
 from hardgraph.errors import InputError
 from hardgraph.external.process import Process
 from hardgraph.extras import require
-from hardgraph.model import explain
 from hardgraph.pictures.numbers import counted
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.target import Stop
@@ -146,10 +143,7 @@ def prepare(
     file = work / "seed.txt" if work and fields.get("seed") is None else None
     if file and file.is_file():
         fields["seed"] = file.read_text(errors="replace").strip()
-    try:
-        study = Learn.of(LearnRequest.model_validate(fields), work=work, width=parallel)
-    except ValidationError as error:
-        raise InputError(explain(error, LearnRequest)) from None
+    study = Learn.of(LearnRequest.validated(fields), work=work, width=parallel)
     if problem and not any(one.problem == problem for one in study.request.programs):
         raise InputError("The problem is for graphs of your own, and you gave none.")
     if file:

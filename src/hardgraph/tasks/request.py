@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Self, TypeAlias
 
-from pydantic import Field, JsonValue, ValidationError, field_validator
+from pydantic import Field, JsonValue, field_validator
 
 from hardgraph.errors import InputError
-from hardgraph.model import Model, explain
+from hardgraph.model import Model
 from hardgraph.objectives import Objective
 from hardgraph.searching.settings import Settings
 from hardgraph.solvers.catalogue import TARGETS
@@ -99,12 +99,9 @@ def as_target(target: Any, catalogue: Catalogue = TARGETS) -> Target:
     raise InputError(f"A target is a name, a function or a Command, not {type(target).__name__}.")
 
 
-def configured(target: Target, parameters: Mapping[str, Any]) -> Target:
+def configured(target: Target, parameters: Mapping[str, Any], within: str = "parameters") -> Target:
     """A target like this one, with some parameters changed."""
     if not parameters:
         return target
-    try:
-        kept = {name: getattr(target, name) for name in target.model_fields_set}
-        return target.model_validate({**kept, **parameters})
-    except ValidationError as error:
-        raise InputError(explain(error, type(target), within="parameters")) from None
+    kept = {name: getattr(target, name) for name in target.model_fields_set}
+    return target.validated({**kept, **parameters}, within)

@@ -7,13 +7,10 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from hardgraph.errors import HardgraphError, InputError
 from hardgraph.external.base import External
 from hardgraph.external.command import Command
 from hardgraph.external.function import Function
-from hardgraph.model import explain
 from hardgraph.target import Target
 from hardgraph.tasks.request import configured, look_up
 
@@ -96,8 +93,5 @@ def _target(name: str, fields: Any, folder: Path) -> Target:
         return configured(look_up(str(fields["target"])), parameters)
     kind = Function if "function" in fields else Command
     fields = {"argv" if key == "command" else key: value for key, value in fields.items()}
-    try:
-        target = kind.model_validate({"name": name, **fields})
-    except ValidationError as error:
-        raise InputError(explain(error, kind)) from None
+    target = kind.validated({"name": name, **fields})
     return target.model_copy(update={"directory": folder / (target.directory or "")})

@@ -6,11 +6,9 @@ from itertools import islice
 from numbers import Integral, Real
 from typing import Any, Literal, get_args, get_origin
 
-from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from hardgraph.errors import InputError
-from hardgraph.model import explain
 from hardgraph.target import Target
 from hardgraph.tuning.conditions import all_equal
 from hardgraph.tuning.dependencies import blaming
@@ -37,12 +35,9 @@ def as_space(given: object, forbidden: Iterable[str | Mapping[str, Any]] = ()) -
     >>> space.default
     {'mode': 'anneal', 'heat': 1.0}
     """
-    try:
-        space = _converted(given)
-        if more := [one if isinstance(one, str) else all_equal(one) for one in forbidden]:
-            return Space(parameters=space.parameters, forbidden=(*space.forbidden, *more))
-    except ValidationError as error:
-        raise InputError(explain(error, Space)) from None
+    space = _converted(given)
+    if more := [one if isinstance(one, str) else all_equal(one) for one in forbidden]:
+        return Space(parameters=space.parameters, forbidden=(*space.forbidden, *more))
     return space
 
 

@@ -10,7 +10,7 @@ from itertools import islice, product
 from pydantic import ValidationError
 
 from hardgraph.errors import InputError
-from hardgraph.model import explain
+from hardgraph.mistakes import explain
 from hardgraph.tuning.conditions import parse
 from hardgraph.tuning.operators import as_number
 from hardgraph.tuning.parameter import Parameter

@@ -80,7 +80,7 @@ class Draft:
             raise self.source.error(None, "There is no parameter in this file.")
         try:
             forbidden = (*self.forbidden, *(base.forbidden if base else ()))
-            return Space(parameters=parameters, forbidden=forbidden)
+            return Space.model_validate({"parameters": parameters, "forbidden": forbidden})
         except ValidationError as error:
             mistake = error.errors()[0]
             cause = mistake.get("ctx", {}).get("error", mistake["msg"])

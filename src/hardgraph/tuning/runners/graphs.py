@@ -13,15 +13,13 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from pydantic import ValidationError
 
 from hardgraph import formats
-from hardgraph.errors import InputError, TargetError
+from hardgraph.errors import TargetError
 from hardgraph.external.base import External
 from hardgraph.external.command import Command
 from hardgraph.external.function import Function
 from hardgraph.graph import Graph
-from hardgraph.model import explain
 from hardgraph.solvers.greedy import Heuristic
 from hardgraph.solvers.problems import PROBLEMS
 from hardgraph.target import NO_CAP, Answer, Evaluator, Measurement, Outcome, Target, never
@@ -47,11 +45,8 @@ def with_values(target: Target, space: Space, configuration: Configuration) -> T
         changes = {"argv": _argv(target, space, configuration)}
     elif isinstance(target, Function):
         changes = {"arguments": target.arguments | configuration}
-    try:
-        kept = {name: getattr(target, name) for name in target.model_fields_set}
-        return target.model_validate(kept | changes)
-    except ValidationError as error:
-        raise InputError(explain(error, type(target), within="space")) from None
+    kept = {name: getattr(target, name) for name in target.model_fields_set}
+    return target.validated(kept | changes, within="space")
 
 
 def _argv(target: Command, space: Space, configuration: Configuration) -> list[str]:
