@@ -19,6 +19,9 @@ class FRace(Racing):
     def tune(self, run: Run) -> Steps[None]:
         each = min(2 * self.first_test, run.most_slots)
         count = self.candidates or max(run.left // each, 2)
-        field = run.starts()
-        field += run.sample(count - len(field))
+        field, fruitless = run.starts(), 0
+        # The more a small space has given, the longer its last few take to come up.
+        while len(field) < count and fruitless <= len(field) // 3:
+            field += (new := run.sample(count - len(field)))
+            fruitless = 0 if new else fruitless + 1
         yield from self.race(run, field, range(run.most_slots), run.budget)

@@ -18,10 +18,11 @@ class FocusedIls(ParamIls):
     def better(self, walk: Walk, challenger: int, holder: int) -> Steps[bool]:
         """Give trials to whichever has fewer, until one dominates the other."""
         most, counts = min(self.most_trials, walk.run.most_slots), walk.counts
+        # Catching up earns no bonus, or each improvement would double what the next must prove.
+        walk.bonus += 1 + (counts.get(challenger, 0) == counts.get(holder, 0))
         while True:
             fewer = min(counts.get(challenger, 0), counts.get(holder, 0))
             count = min(fewer + 1 + fewer // 20, most)
-            walk.bonus += 1
             order = yield from walk.compare(challenger, holder, count)
             if order <= 0 and counts[challenger] >= counts[holder]:
                 return True

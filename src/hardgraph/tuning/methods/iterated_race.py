@@ -18,6 +18,8 @@ _MOST_CANDIDATES = 1024
 _TWINS = 1e-4
 """Numbers that differ by less than this share of their range count as the same."""
 _DRAWS = 20
+_PATIENCE = 2
+"""Tests in a row that drop nothing, after which a race ends."""
 
 
 class IteratedRace(Racing):
@@ -32,8 +34,7 @@ class IteratedRace(Racing):
     """Stop trials that fall behind the elites. By default, if the budget is in seconds."""
 
     def tune(self, run: Run) -> Steps[None]:
-        size = max(len(run.space.parameters), 1)
-        planned = int(2 + log2(size))
+        planned = int(2 + log2(_size(run)))
         keep = self.elites or planned
         capping = bool(run.time_budget) if self.capping is None else self.capping
         elites: list[int] = []
@@ -66,10 +67,16 @@ class IteratedRace(Racing):
                 elites=elites,
                 survivors=keep if new else 1,
                 capping=capping and bool(elites),
+                patience=_PATIENCE,
             )
             elites, seen = field[:keep], max(seen, max(order[:done], default=-1) + 1)
             if run.trials == before and iteration == planned:
                 return
+
+
+def _size(run: Run) -> int:
+    """How many parameters there are to tune."""
+    return max(sum(not one.fixed for one in run.space.parameters), 1)
 
 
 @dataclass(frozen=True)
@@ -89,7 +96,7 @@ class _Breeder:
         self, run: Run, elites: list[int], spreads: dict[int, _Spread], count: int, progress: float
     ) -> None:
         self._run, self._elites, self._spreads = run, elites, spreads
-        self._size = max(len(run.space.parameters), 1)
+        self._size = _size(run)
         self._narrowing = (1 / count) ** (1 / self._size)
         for elite in elites:
             spread = spreads.get(elite, _Spread(0.5, {}))

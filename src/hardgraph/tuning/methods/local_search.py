@@ -59,7 +59,9 @@ class Walk:
 
     def search(self) -> Steps[None]:
         run, method = self.run, self._method
-        points = [self._random() | run.scenario.configurations[one] for one in run.starts()]
+        # A parameter that a move wakes up has its default, if the walk began at a start.
+        usual = {one.name: one.default for one in run.space.parameters if one.default is not None}
+        points = [self._random() | usual | run.scenario.configurations[n] for n in run.starts()]
         points += [self._random() for _ in range(method.random_starts + (not points))]
         kept = points[0]
         for point in points[1:]:

@@ -1,6 +1,7 @@
 """A race: configurations meet instance after instance, and those shown to be worse drop out."""
 
 from collections.abc import Collection, Sequence
+from math import inf
 from typing import Literal
 
 import numpy as np
@@ -10,9 +11,6 @@ from hardgraph.tuning.costs import room
 from hardgraph.tuning.method import Method
 from hardgraph.tuning.run import Ask, Run
 from hardgraph.tuning.trial import Steps
-
-_PATIENCE = 2
-"""Tests in a row that drop nothing, after which a race with elites ends."""
 
 
 class Racing(Method):
@@ -35,10 +33,12 @@ class Racing(Method):
         elites: Collection[int] = (),
         survivors: int = 1,
         capping: bool = False,
+        patience: float = inf,
     ) -> Steps[tuple[list[int], int]]:
         """The survivors, best first, and how many slots of the order they have had.
 
-        An elite stays until the race has covered all the slots that it had had before.
+        An elite stays until the race has covered all the slots that it had had before. After
+        that, the race ends once `patience` tests in a row have dropped nothing.
         """
         end, done, calm = run.trials + budget, 0, 0
         places = {slot: place for place, slot in enumerate(order[: _most(run, elites) + 1], 1)}
@@ -68,7 +68,7 @@ class Racing(Method):
                 calm = calm + 1 if len(field) == before and done >= guarded else 0
             if done >= max(self.first_test, guarded) and len(field) <= survivors:
                 break
-            if elites and calm >= _PATIENCE:
+            if calm >= patience:
                 break
         if done < guarded:  # Too few slots to overturn the elites.
             field = [*filter(run.alive, elites), *(one for one in field if one not in elites)]
