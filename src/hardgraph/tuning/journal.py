@@ -1,26 +1,32 @@
 """What a tuning must remember to go on: methods are deterministic, so replaying it is enough."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import isfinite
 from struct import Struct
 from typing import Annotated, Any
+from zlib import crc32
 
-from hardgraph.errors import InputError
 from hardgraph.model import Model
 from hardgraph.target import Outcome
-from hardgraph.tuning.trial import Score
+from hardgraph.tuning.trial import Score, Trial
 from hardgraph.versions import up_to
 
+_VERSION = 2
+"""Raise it if the scores, the marks or a method's decisions come to mean something else."""
 _SCORE = Struct("<ddBB")
-"""Cost, seconds, outcome, and a byte of the trial's own, which shows a replay going astray."""
+"""Cost, seconds, outcome, and the trial's mark, a byte that shows a replay going astray."""
 _AWAITED = 255
 _MOST_DETAILS = 100
 _LONGEST_DETAIL = 2000
 
 
+class Astray(Exception):
+    """The replay asks for other trials than the journal holds, as it may after an upgrade."""
+
+
 class Journal(Model):
-    version: Annotated[int, up_to(1)] = 1
+    version: Annotated[int, up_to(_VERSION)] = _VERSION
     scores: str = ""
     """Packed and in base64, in the order in which the trials were asked for."""
     details: tuple[tuple[int, str], ...] = ()
@@ -33,23 +39,35 @@ class Recorder:
     """A journal that is being replayed and added to."""
 
     def __init__(self, journal: Journal) -> None:
+        if journal.version < _VERSION:
+            raise Astray
         self._scores = bytearray(b64decode(journal.scores))
         self._details = dict(journal.details)
         self._decisions = list(journal.decisions)
         self._decided = 0
         self._start = self._end = 0
+        self._digests: dict[int, int] = {}
+        """Of each configuration, by its number."""
 
-    def begin(self, marks: list[int]) -> list[Score | None]:
+    def begin(self, batch: Sequence[Trial]) -> list[Score | None]:
         """Move on to the next batch, and give those of its scores that are already known."""
-        self._start, self._end = self._end, self._end + len(marks)
-        return [self._read(place, mark % 256) for place, mark in enumerate(marks, self._start)]
+        self._start, self._end = self._end, self._end + len(batch)
+        return [self._read(place, self._mark(one)) for place, one in enumerate(batch, self._start)]
+
+    def _mark(self, trial: Trial) -> int:
+        """It rests on six digits of a number, since the last few differ between machines."""
+        if (digest := self._digests.get(trial.number)) is None:
+            values = trial.configuration.values()
+            text = " ".join([one if isinstance(one, str) else f"{one:.6g}" for one in values])
+            digest = self._digests[trial.number] = crc32(text.encode(errors="replace"))
+        return crc32(b"%d %d %.6g" % (trial.instance, trial.seed, trial.cap or 0), digest) % 256
 
     def _read(self, place: int, mark: int) -> Score | None:
         if place * _SCORE.size == len(self._scores):
             self._scores += _SCORE.pack(0, 0, _AWAITED, mark)
         cost, seconds, outcome, saved = _SCORE.unpack_from(self._scores, place * _SCORE.size)
         if saved != mark:
-            raise InputError("The saved tuning was made with other settings or another version.")
+            raise Astray
         if outcome == _AWAITED:
             return None
         return Score(cost, Outcome(outcome), seconds, self._details.get(place, ""))

@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-from hardgraph.errors import InputError
 from hardgraph.target import Outcome
 from hardgraph.tuning.costs import charge, summarise
 from hardgraph.tuning.declared import as_space
@@ -156,13 +155,6 @@ def test_stops_and_the_order_of_ending_change_nothing(tuner, method, budget):
         saved = Tuned.model_validate_json(sliced.run(saved).model_dump_json())
     assert saved == results[-1]
     assert len(sliced.trials) == len(whole.trials)
-
-
-def test_a_journal_of_other_settings_is_refused(tuner):
-    made = tuner(budget=100)
-    made.stop_after = 50
-    with pytest.raises(InputError, match="other settings"):
-        tuner(budget=100, seed=2).run(made.run())
 
 
 def test_settings_load_no_scipy():
