@@ -146,14 +146,14 @@ def test_a_command_cannot_get_faster_by_printing_no_answer():
     early, right, late = scores(subject, trials)
     assert early.outcome == right.outcome == Outcome.FINISHED
     assert late.detail.startswith("A wrong answer: it gave none")
-    assert subject.refuted() == [0]
+    assert subject.referee.fault(0, {"answers": False})
 
 
 def test_a_winner_that_answers_first_is_still_held_to_the_defaults_answer(monkeypatch):
     def hasty(graph, careful=True):
         for _ in range(50 * careful):
             pass
-        return 3 if careful or len(graph) < 12 else 12
+        return set(range(12)) if len(graph) == 12 and not careful else cover(graph)
 
     monkeypatch.setattr("hardgraph.solvers.problems.solve", lambda problem, graph: None)
     target = Function(hasty, problem="vertex-cover", measure="steps")

@@ -9,9 +9,8 @@ from hardgraph.branching.instances import FEWEST
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph
 from hardgraph.mip.program import Program
-from hardgraph.solvers.problems import PROBLEMS
 from hardgraph.solvers.scip import Scip
-from hardgraph.target import Answer, Target, never
+from hardgraph.target import Answer, Measurement, Target, never
 from hardgraph.tasks.harden_request import HardenRequest
 from hardgraph.tasks.harden_rounds import Round, Variant
 from hardgraph.tasks.learn import Learn, LearnRequest, LearnResult
@@ -42,9 +41,12 @@ class Defence(ABC):
     def outcome(self, result: Any) -> Variant:
         """The solver that the study ended with."""
 
-    def fault(self, graph: Graph, answer: Answer) -> str | None:
-        """Why an answer is wrong, where this way of hardening could make it so."""
-        return None
+    def judged(self, graph: Graph, found: Measurement, first: Answer | None) -> Measurement:
+        """A crash in place of a wrong answer, where this way of hardening could make it so.
+
+        `first` is the answer of the solver as it was given, if that is known.
+        """
+        return found
 
 
 class Tuning(Defence):
@@ -83,10 +85,8 @@ class Tuning(Defence):
     def outcome(self, result: TuneResult) -> Variant:
         return Variant(configuration=result.best or {})
 
-    def fault(self, graph: Graph, answer: Answer) -> str | None:
-        if self._target.about.problem not in PROBLEMS:
-            return None
-        return OnGraphs(self._target, self.space, [graph], None).fault(0, answer)
+    def judged(self, graph: Graph, found: Measurement, first: Answer | None) -> Measurement:
+        return OnGraphs(self._target, self.space, [graph], None).judged(0, found, first)
 
 
 def _cutoff(rounds: Sequence[Round]) -> float | None:

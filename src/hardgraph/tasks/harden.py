@@ -18,7 +18,7 @@ from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.report import PULSE, Report
 from hardgraph.searching.settings import Settings
 from hardgraph.searching.strategies.scales import density_at
-from hardgraph.target import Outcome, Stop, Target
+from hardgraph.target import Answer, Outcome, Stop, Target
 from hardgraph.tasks.defences import Defence, Training, Tuning
 from hardgraph.tasks.harden_request import HardenRequest, HardenResult, Underway
 from hardgraph.tasks.harden_rounds import (
@@ -32,8 +32,8 @@ from hardgraph.tasks.harden_rounds import (
     unconfirmed,
 )
 from hardgraph.tasks.learn_result import LearnResult
+from hardgraph.tasks.resuming import Resumable
 from hardgraph.tasks.search import check_answer, reference_of
-from hardgraph.tasks.study import Study
 
 __all__ = ["Harden", "HardenRequest", "HardenResult"]
 
@@ -46,7 +46,7 @@ _DRAWING, _DEFENDING, _ATTACKING = range(3)
 
 
 @dataclass(frozen=True)
-class Harden(Study[HardenRequest, HardenResult]):
+class Harden(Resumable[HardenRequest, HardenResult]):
     work: Path | None = None
     """A folder for the samples of learning. By default, a temporary one."""
     width: int | None = None
@@ -183,7 +183,8 @@ class Harden(Study[HardenRequest, HardenResult]):
             for variant, text in list(ledger.gaps()):
                 if not current or current[0] != variant:
                     current = variant, result.solver(variant)
-                if not (reading := self._read(meter, current[1], Graph.from_graph6(text))):
+                graph, first = Graph.from_graph6(text), ledger.first_answer(text)
+                if not (reading := self._read(meter, current[1], graph, first)):
                     break
                 ledger, evaluations = ledger.filled(variant, reading), evaluations + self._repeats
                 if perf_counter() > due:
@@ -191,15 +192,19 @@ class Harden(Study[HardenRequest, HardenResult]):
                     due = perf_counter() + PULSE
         yield progress()
 
-    def _read(self, meter: Meter, solver: Target, graph: Graph) -> Reading | None:
+    def _read(
+        self, meter: Meter, solver: Target, graph: Graph, first: Answer | None
+    ) -> Reading | None:
         """The median of the repeats, unless one goes wrong. None if stopped first."""
         readings = []
         for _ in range(self._repeats):
-            if (reading := meter.read(solver, graph)) is None or not reading.exact:
-                return reading
-            if reading.answer is not None and (fault := self.defence.fault(graph, reading.answer)):
-                return Reading(None, outcome=Outcome.CRASHED, detail=f"A wrong answer: {fault}")
-            readings.append(reading)
+            if (found := meter.measure(solver, graph)) is None:
+                return None
+            found = self.defence.judged(graph, found, first)
+            hardness = None if found.outcome == Outcome.CRASHED else found.hardness
+            readings.append(Reading(hardness, found.answer, 0, found.outcome, found.detail))
+            if not found.exact:
+                return readings[-1]
         return sorted(readings, key=lambda one: one.hardness or 0)[len(readings) // 2]
 
     def _conclude(self, ledger: Ledger) -> dict[str, Any]:

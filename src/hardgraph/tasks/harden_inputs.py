@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from hardgraph.errors import InputError
 from hardgraph.tasks.functions import AnyTarget, checked
 from hardgraph.tasks.harden import Harden, HardenRequest, HardenResult
 from hardgraph.tasks.request import as_target, configured
@@ -44,7 +43,4 @@ def harden(
     if saved:
         settings.setdefault("seed", saved.request["seed"])
     fields = {"n": n, "space": space, "graphs": gathered(chosen, graphs), **settings}
-    study = Harden.of(checked(HardenRequest, chosen, fields), target=chosen)
-    if saved and saved.request != study.heading["request"]:
-        raise InputError("saved: it is from a hardening with other settings or graphs.")
-    return study.run(progress, saved)
+    return Harden.of(checked(HardenRequest, chosen, fields), target=chosen).run(progress, saved)

@@ -129,6 +129,8 @@ class HardenResult(StudyResult):
     """What it is doing now."""
     detail: str = ""
     """What ended it before its last round."""
+    inputs: dict[str, str] = Field(default_factory=dict)
+    """Checksums of the user's code and of any instances that the request does not hold."""
     underway: SkipJsonSchema[Underway | None] = Field(None, repr=False)
 
     _origin: tuple[Target, Space | None] | None = None

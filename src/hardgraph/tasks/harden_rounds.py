@@ -13,7 +13,8 @@ from hardgraph.graph import Graph
 from hardgraph.model import Model
 from hardgraph.pictures.numbers import counted, in_full, roughly
 from hardgraph.searching.report import Report
-from hardgraph.target import Outcome
+from hardgraph.target import Answer, Outcome
+from hardgraph.tuning.runners.referee import UNCONFIRMED, agree
 from hardgraph.tuning.trial import Configuration
 
 MARGIN = 0.1
@@ -67,6 +68,10 @@ class Round(Variant):
     """A graph on which it fails, in graph6."""
     detail: str = ""
     """How it fails there."""
+    disputed: tuple[str, ...] = ()
+    """The graphs that it answers otherwise than the first solver does, but not provably wrongly."""
+    unconfirmed: int = 0
+    """On how many graphs neither the reference nor the first solver confirms its answer."""
     jitter: float = 0
     """A later worst case must be lower by this much, or by half, to count as lower."""
 
@@ -114,6 +119,11 @@ class Ledger(Model):
         rows[self._distinct().index(variant)] += (reading,)
         return self.model_copy(update={"readings": tuple(rows)})
 
+    def first_answer(self, graph: str) -> Answer | None:
+        """That of the solver as it was given, once it has had the graph."""
+        known = dict(zip([*self.unseen, *self.found()], self.readings[0], strict=False))
+        return known[graph].answer if graph in known else None
+
     def hardest(self, variant: Variant, graphs: Sequence[str]) -> list[Cost]:
         """What a solver makes of these graphs, the hardest first and without its crashes."""
         row = self._row(variant)
@@ -144,6 +154,13 @@ class Ledger(Model):
             for graph, reading in self._row(variant).items()
             if reading.outcome == Outcome.CRASHED
         )
+        usual = self._row(self.variants[0])
+        disputed = (
+            graph
+            for graph, reading in self._row(variant).items()
+            if reading.exact and usual[graph].answer is not None
+            if not agree(reading.answer, usual[graph].answer)
+        )
         return Round(
             **dict(variant),
             number=number,
@@ -153,6 +170,8 @@ class Ledger(Model):
             attacked=attacked,
             ordinary=ordinary,
             evaluations=attack.evaluations,
+            disputed=tuple(disputed),
+            unconfirmed=sum(one.detail == UNCONFIRMED for one in self._row(variant).values()),
             jitter=jitter,
             **next(crashes, {}),
         )
@@ -172,7 +191,7 @@ def _standing(cost: Cost) -> tuple[bool, int | float]:
 def best_of(rounds: Sequence[Round]) -> int:
     """The round whose solver to keep: the first, unless another is clearly better."""
     proven = [
-        (one.crash is not None, one.worst.hardness, one.same_as or one.number)
+        (one.crash is not None, bool(one.disputed), one.worst.hardness, one.same_as or one.number)
         for one in rounds[1:]
         if one.worst and one.attacked and _beats(one, rounds[0])
     ]
@@ -218,7 +237,7 @@ def verdict(rounds: Sequence[Round], unit: str) -> list[str]:
     else:
         attacks = [one for one in rounds if best.number in (one.number, one.same_as)]
         tried = counted(sum(one.evaluations for one in attacks), "graph")
-        said.append(f"Round {best.number}'s solver is the hardest to break.")
+        said.append(f"Round {best.number}'s solver is the hardest to break{_proviso(best)}.")
         said += _change("The worst case found", first.worst, best.worst, unit)
         said += _change("The mean on unseen ordinary graphs", first.ordinary, best.ordinary, unit)
         fresh = counted(len(attacks), "fresh attack")
@@ -227,6 +246,18 @@ def verdict(rounds: Sequence[Round], unit: str) -> list[str]:
         cured = "The one kept does not." if best.crash is None else "So does the one kept."
         said.append(f"The first solver fails on some graphs. {cured * (best is not first)}".strip())
     return said
+
+
+def _proviso(best: Round) -> str:
+    if best.disputed:
+        graphs = counted(len(best.disputed), "graph")
+        return (
+            f", but on {graphs} its answer is not the first's. That is no gain unless it is right"
+        )
+    if best.unconfirmed:
+        graphs = counted(best.unconfirmed, "graph")
+        return f", if its answers are right. On {graphs} nothing confirms them"
+    return ""
 
 
 def _change(subject: str, before: Cost | None, after: Cost | None, unit: str) -> list[str]:

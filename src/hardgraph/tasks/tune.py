@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,11 +14,12 @@ from hardgraph.graph import Graph
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.target import Stop, Target
 from hardgraph.tasks.request import Catalogue
-from hardgraph.tasks.study import Study
+from hardgraph.tasks.resuming import Inputs, Resumable, instances_checksum, solver_inputs
 from hardgraph.tasks.tune_request import TuneRequest, TuneResult, Underway
 from hardgraph.tuning.declared import space_of
-from hardgraph.tuning.holdout import TRIALS, Holdout
+from hardgraph.tuning.holdout import TRIALS, Holdout, Tested
 from hardgraph.tuning.runners.catalogue import subject_for
+from hardgraph.tuning.runners.deferring import Deferring
 from hardgraph.tuning.runners.preflight import Preflight, broken
 from hardgraph.tuning.runners.scip import ScipOnPrograms
 from hardgraph.tuning.runners.subject import SECONDS, Subject
@@ -35,7 +35,7 @@ _FINISHED: dict[str, Any] = {"underway": None, "share_done": 1.0, "stop_reason":
 
 
 @dataclass(frozen=True)
-class Tune(Study[TuneRequest, TuneResult]):
+class Tune(Resumable[TuneRequest, TuneResult]):
     local: Instances | None = None
     """Instances given beside the request, which only Python and the command line can do."""
     width: int | None = None
@@ -113,11 +113,15 @@ class Tune(Study[TuneRequest, TuneResult]):
         starts = [self.space.complete(one) for one in self.request.starts]
         return starts if self.default is None else [self.default, *starts]
 
+    @cached_property
+    def inputs(self) -> Inputs:
+        sets = zip(("the instances", "the test instances"), self.local or (), strict=False)
+        return solver_inputs(self.target) | {name: instances_checksum(some) for name, some in sets}
+
     @property
-    def digest(self) -> str:
-        """Tells apart sets of files or programs that were given beside the request."""
-        named = [[*map(self._subject.identity, some)] for some in self.local or ()]
-        return hashlib.sha256(ascii(named).encode()).hexdigest()
+    def digest(self) -> Inputs:
+        """What tells apart the command line's saves of one request."""
+        return self.inputs
 
     def check(self) -> None:
         if all(parameter.fixed for parameter in self.space.parameters):
@@ -141,20 +145,22 @@ class Tune(Study[TuneRequest, TuneResult]):
         if not result.underway:
             return
         began = perf_counter() - result.seconds
+        subject.referee.recall(result.underway.claims)
         with subject.running(stop, self.width or getattr(self.target, "parallel", None)) as runner:
             for changes in self._work(runner, result.underway):
                 changes["seconds"] = perf_counter() - began
                 yield (result := result.model_copy(update=changes))
         if result.underway:
-            yield result.model_copy(update={"stop_reason": "cancelled"})
+            yield result.model_copy(update=self._audit(result.best) | {"stop_reason": "cancelled"})
 
     def _work(self, runner: Runner, underway: Underway) -> Iterator[dict[str, Any]]:
         """The changes to the result, until it is finished or the runner stops."""
         train, subject, tuned = self._split.train, self._subject, underway.tuned
         name, proven = self.target.about.name, tuned.trials > tuned.crash_count
+        deferring = Deferring(runner, subject)
 
         def on_training(trials: Sequence[Trial]) -> Iterator[tuple[int, Score] | None]:
-            return runner([trial._replace(instance=train[trial.instance]) for trial in trials])
+            return deferring([trial._replace(instance=train[trial.instance]) for trial in trials])
 
         for tuned in tuning(
             self.request.model_copy(update={"cutoff": subject.ceiling}),
@@ -166,7 +172,7 @@ class Tune(Study[TuneRequest, TuneResult]):
             starts=self._starts,
             saved=underway.tuned,
         ):
-            yield self._showing(tuned) | {"underway": underway.model_copy(update={"tuned": tuned})}
+            yield self._showing(tuned) | {"underway": self._place(tuned, underway.tested)}
         if not tuned.finished:
             return
         if tuned.best is None and tuned.crashes:
@@ -176,7 +182,21 @@ class Tune(Study[TuneRequest, TuneResult]):
         if self._split.test:
             yield from self._test(runner, tuned, underway)
         else:
-            yield _FINISHED
+            yield _FINISHED | self._audit(tuned.best)
+
+    def _place(self, tuned: Tuned, tested: tuple[Tested, ...]) -> Underway:
+        claims = self._subject.referee.claims
+        return Underway.model_construct(tuned=tuned, tested=tested, claims=claims)
+
+    def _audit(self, winner: Configuration | None) -> dict[str, Any]:
+        """What is wrong with the winner's answers, or not known of them."""
+        if winner is None:
+            return {}
+        referee = self._subject.referee
+        doubts = tuple(referee.doubts(winner))
+        alone = set() if self._subject.trusted else set(referee.unconfirmed(winner))
+        alone -= {one.instance for one in doubts}
+        return {"doubts": doubts, "unconfirmed": tuple(sorted(alone))}
 
     def _showing(self, tuned: Tuned) -> dict[str, Any]:
         train, switches = self._split.train, None
@@ -210,6 +230,10 @@ class Tune(Study[TuneRequest, TuneResult]):
         )
         for _ in holdout.steps(runner):
             share = _TUNING_SHARE + (1 - _TUNING_SHARE) * holdout.share_done
-            yield {"underway": Underway(tuned=tuned, tested=holdout.tested), "share_done": share}
+            yield {"underway": self._place(tuned, holdout.tested), "share_done": share}
         if holdout.share_done == 1:
-            yield _FINISHED | {"comparison": holdout.comparison()}
+            audit = self._audit(tuned.best)
+            comparison = holdout.comparison().given(
+                disputed=bool(audit["doubts"]), unconfirmed=bool(audit["unconfirmed"])
+            )
+            yield _FINISHED | audit | {"comparison": comparison}

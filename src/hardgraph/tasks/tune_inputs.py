@@ -79,10 +79,7 @@ def tune(
             "(configuration, instance, seed)."
         )
     given = Instances(gathered(chosen, train), gathered(chosen, test))
-    study = prepare(chosen, known, given, settings, parallel)
-    if saved and saved.request != study.heading["request"]:
-        raise InputError("saved: it is from a tuning with other settings or instances.")
-    return study.run(progress, saved)
+    return prepare(chosen, known, given, settings, parallel).run(progress, saved)
 
 
 def released(

@@ -23,6 +23,7 @@ from hardgraph.tuning.holdout import Tested
 from hardgraph.tuning.runners.graphs import with_values
 from hardgraph.tuning.runners.irace import TargetRunner
 from hardgraph.tuning.runners.plain import CostFunction
+from hardgraph.tuning.runners.referee import Claim, Doubt
 from hardgraph.tuning.runners.scip import GAP, ScipOnPrograms
 from hardgraph.tuning.settings import TuneSettings
 from hardgraph.tuning.space import Space
@@ -91,6 +92,7 @@ class Underway(Model):
     version: Annotated[int, up_to(1)] = 1
     tuned: Tuned = Tuned()
     tested: tuple[Tested, ...] = ()
+    claims: tuple[Claim, ...] = ()
 
 
 class TuneResult(StudyResult):
@@ -117,6 +119,12 @@ class TuneResult(StudyResult):
     """Their instances are places among those given."""
     set_aside: tuple[int, ...] = ()
     """The places of the instances that were left out, since all that was tried crashed there."""
+    doubts: tuple[Doubt, ...] = ()
+    """Where the winner's answer is wrong or in dispute, in training or in the test."""
+    unconfirmed: tuple[int, ...] = ()
+    """The places of the other instances on which nothing confirms its answer."""
+    inputs: dict[str, str] = Field(default_factory=dict)
+    """Checksums of the user's code and of any instances that the request does not hold."""
     underway: SkipJsonSchema[Underway | None] = Field(None, repr=False)
 
     _origin: tuple[Target, Space] | None = None
@@ -149,6 +157,7 @@ class TuneResult(StudyResult):
         elif self.default is not None and not self.comparison:
             cause = "has not been" if self.test_instances else "had no unseen instances to be"
             said = [f"No gain is shown: the winner {cause} compared with the default."]
+        said += self._on_answers()
         if self.training_cost is not None:
             tried = counted(self.configurations, "configuration")
             trained = counted(self.training_instances, "training instance")
@@ -163,6 +172,21 @@ class TuneResult(StudyResult):
         if self.set_aside:
             places = ", ".join(str(place + 1) for place in self.set_aside)
             said.append(f"Instances left out, as every configuration failed on them: {places}.")
+        return said
+
+    def _on_answers(self) -> list[str]:
+        said = []
+        if self.doubts:
+            first = self.doubts[0]
+            said.append(
+                f"The winner's answer is in doubt on {counted(len(self.doubts), 'instance')}. "
+                f"On instance {first.instance + 1} {first.detail}"
+            )
+        if self.unconfirmed:
+            said.append(
+                f"Nothing confirms its answer on {counted(len(self.unconfirmed), 'instance')}, "
+                "where the reference solver is too slow."
+            )
         return said
 
     def __repr__(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 from math import inf, sqrt
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -18,7 +18,9 @@ _RESAMPLES = 2000
 _LEVEL = 0.04
 """The chance, for sides that are alike, at which one counts as ahead. Five wins have 1/32."""
 
-Verdict: TypeAlias = Literal["better", "worse", "no gain", "too few instances"]
+Verdict: TypeAlias = Literal[
+    "better", "better if right", "disputed", "worse", "no gain", "too few instances"
+]
 Charges: TypeAlias = Sequence[Sequence[float]]
 """By instance and then seed. A failure is infinite."""
 
@@ -52,6 +54,12 @@ class Comparison(Model):
     """The default's cost less the winner's."""
     factor: Estimate | None = None
     """The default's cost over the winner's, if both are positive."""
+
+    def given(self, *, disputed: bool, unconfirmed: bool) -> Self:
+        """With what is known of the winner's answers, which can only take from a gain."""
+        if self.verdict != "better" or not (disputed or unconfirmed):
+            return self
+        return self.model_copy(update={"verdict": "disputed" if disputed else "better if right"})
 
     def sentences(self, cost: str, failure: str) -> list[str]:
         """The verdict and its grounds, given words for the cost and for a failure."""
@@ -87,6 +95,8 @@ def cost_text(cost: float) -> str:
 
 _VERDICTS = {
     "better": "The winner is better than the default.",
+    "better if right": "The winner is better than the default, if its answers are right.",
+    "disputed": "No gain is shown: the winner costs less, but its answers are in doubt.",
     "worse": "The winner is worse than the default. Keep the default.",
     "no gain": "There is no gain: the winner is not measurably better than the default.",
     "too few instances": f"No gain is shown: that takes at least {FEWEST} test instances.",

@@ -59,27 +59,22 @@ class Holdout:
     def steps(self, runner: Runner) -> Iterator[None]:
         """Make the trials that are missing. It pauses now and then, and when the runner ends."""
         missing = [place for place in range(len(self._trials)) if place not in self._scores]
-
-        def revise() -> None:
-            for place in self._subject.refuted():
-                self._scores[missing[place]] = Score(0, Outcome.CRASHED)
-
         due = 0.0
         for ended in runner([self._trials[place] for place in missing]):
             if ended is not None:
                 self._scores[missing[ended[0]]] = ended[1]
             if monotonic() > due:
-                revise()
                 yield
                 due = monotonic() + PULSE
-        revise()
         yield
 
     def comparison(self) -> Comparison:
         """Once every trial has ended."""
         cost = self._settings.cost
         charges = np.array([charge(cost, one) for _, one in sorted(self._scores.items())], float)
-        charges[charges >= self._subject.failure] = inf
+        referee = self._subject.referee  # It may have learnt more since a trial ended.
+        wrong = [bool(referee.fault(one.instance, one.configuration)) for one in self._trials]
+        charges[(charges >= self._subject.failure) | wrong] = inf
         sides = np.moveaxis(charges.reshape(self._shape), 2, 0).tolist()
         default = None if self._subject.default is None else sides[-1]
         return compare(cost, sides[0], default, self._settings.seed)

@@ -1,9 +1,7 @@
 """Keeping the instances that train apart from those that test."""
 
-import hashlib
 import logging
 import os
-import pickle
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -11,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hardgraph.errors import InputError
+from hardgraph.tuning import checksums
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +61,4 @@ def likeness(instance: Any) -> Hashable:
     if kind.__hash__ is not object.__hash__:
         with suppress(TypeError):
             return frozenset([instance])
-    try:
-        return hashlib.sha256(pickle.dumps(instance)).digest()
-    except Exception:  # Pickling runs the object's own code.
-        return id(instance)
+    return checksums.of_value(instance, opaque=id)

@@ -9,21 +9,21 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from hardgraph import formats
 from hardgraph.errors import TargetError
-from hardgraph.external.base import External
+from hardgraph.external.base import External, crash
 from hardgraph.external.command import Command
 from hardgraph.external.function import Function
 from hardgraph.graph import Graph
 from hardgraph.solvers.greedy import Heuristic
 from hardgraph.solvers.problems import PROBLEMS
-from hardgraph.target import NO_CAP, Answer, Evaluator, Measurement, Outcome, Target, never
-from hardgraph.tuning.runners.referee import Referee
+from hardgraph.target import NO_CAP, Answer, Evaluator, Measurement, Target, never
+from hardgraph.tuning.runners.referee import UNCONFIRMED, Referee, Said, reference_answer
 from hardgraph.tuning.runners.subject import SECONDS, Attempt, Solver, Subject, wall_seconds
 from hardgraph.tuning.space import Space
 from hardgraph.tuning.trial import Configuration, Trial
@@ -55,6 +55,10 @@ def _argv(target: Command, space: Space, configuration: Configuration) -> list[s
     return [*words[:place], *space.switches(configuration), *words[place + 1 :]]
 
 
+def _picks_answer(target: Target) -> bool:
+    return "(?P<answer>" in (getattr(target, "pattern", None) or "")
+
+
 class OnGraphs(Subject[Solver]):
     """Any target, opened afresh for each configuration."""
 
@@ -65,11 +69,13 @@ class OnGraphs(Subject[Solver]):
         measure = getattr(target, "measured", None)
         self._problem = PROBLEMS.get(target.about.problem)
         self._timed = self.unit == SECONDS
-        self._referee = Referee(target.about.problem, instances.__getitem__)
+        self.trusted = not isinstance(target, External)
         # Where the cost is the answer itself, the solver is a heuristic, and may be short of best.
         self._heuristic = isinstance(target, Heuristic) or (
             measure == "value" and not getattr(target, "pattern", None)
         )
+        # A value is mostly a count of work, and answers nothing unless it has a problem.
+        self._answers = bool(self._problem) or measure != "value" or _picks_answer(target)
         self._counts = measure in _COUNTS and not self._heuristic
         self.cappable = self._counts or (self._timed and isinstance(target, External))
         maximises = self._problem and self._problem.sense == "maximise"
@@ -102,8 +108,47 @@ class OnGraphs(Subject[Solver]):
             with self.target.open(self.instances[0].n, never) as evaluate:
                 evaluate(self._rows(0), np.array([1]))
 
-    def fault(self, instance: int, answer: Answer | None) -> str | None:
-        return self._referee.fault(instance, answer, optimal=not self._heuristic)
+    @cached_property
+    def referee(self) -> Referee:
+        return self._new_referee(self.default)
+
+    def _new_referee(self, default: Configuration | None) -> Referee:
+        return Referee(
+            self._problem.sense if self._problem else None,
+            lambda instance: reference_answer(self.target.about.problem, self.instances[instance]),
+            default,
+            optimal=not self._heuristic,
+        )
+
+    def hear(self, trial: Trial, said: Said) -> str | None:
+        if not self._answers:
+            return None
+        return self.referee.hear(trial.instance, trial.configuration, said)
+
+    def judged(self, instance: int, found: Measurement, usual: Answer | None) -> Measurement:
+        """A measurement made outside any trial, or a crash. `usual` is the default's answer."""
+        found, _, proven = self._checked(instance, found)
+        default: Configuration = {"is_default": True}
+        other: Configuration = {"is_default": False}
+        referee = self._new_referee(default)
+        if usual is not None:
+            referee.hear(instance, default, Said(usual))
+        if found.exact and (fault := referee.hear(instance, other, Said(found.answer, proven))):
+            return crash(f"A wrong answer: {fault}")
+        if why := referee.dissent(instance, other):
+            return crash(f"Another answer: {why}")
+        alone = not self.trusted and [*referee.unconfirmed(other)]
+        return replace(found, detail=UNCONFIRMED) if alone else found
+
+    def _checked(self, instance: int, found: Measurement) -> Attempt:
+        """A measurement once its certificate is checked, with no answer unless that is one."""
+        if not (found.exact and self._answers):
+            return Attempt(replace(found, answer=None))
+        if found.certificate is None or not (self._problem and self._problem.checker):
+            return Attempt(found)
+        if flaw := self._flaw(instance, found.answer, found.certificate):
+            return Attempt(crash(f"An invalid certificate: {flaw}."))
+        return Attempt(found, proven=True)
 
     def attempt(self, trial: Trial, limit: float | None) -> Attempt:
         graph, start = self.instances[trial.instance], time.perf_counter()
@@ -112,20 +157,15 @@ class OnGraphs(Subject[Solver]):
             cap = min(math.ceil(limit) + graph.n, NO_CAP)  # Some solvers charge n for reading it.
         found = self._measure(trial, graph, cap, limit if self._timed else None)
         seconds = time.perf_counter() - start
-        if not (found.exact and self._problem):
-            found = replace(found, answer=None)
-        elif flaw := self._flaw(trial.instance, found.answer, found.certificate):
-            found = Measurement(0, Outcome.CRASHED, detail=f"An invalid certificate: {flaw}.")
+        found, _, proven = self._checked(trial.instance, found)
         if self._negated:
             found = replace(found, hardness=-found.hardness)
-        return Attempt(found, found.hardness if self._timed and found.exact else seconds)
+        return Attempt(found, found.hardness if self._timed and found.exact else seconds, proven)
 
     def _find_flaw(
-        self, instance: int, answer: Answer | None, certificate: tuple[int, ...] | None
+        self, instance: int, answer: Answer | None, certificate: tuple[int, ...]
     ) -> str | None:
         assert self._problem
-        if certificate is None:
-            return None
         return self._problem.fault(self.instances[instance], answer, certificate)
 
     def _measure(self, trial: Trial, graph: Graph, cap: int, seconds: float | None) -> Measurement:

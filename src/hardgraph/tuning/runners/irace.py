@@ -123,7 +123,7 @@ class RunnerSubject(Subject[TargetRunner]):
         ]
         self._process.start(words)
         ended = self._process.run(self.target.timeout)
-        found, seconds = self._read(ended)
+        found, seconds, _ = self._read(ended)
         if found.outcome == Outcome.CRASHED:
             cause = f"{found.detail}\nThe call: {shlex.join([*self._argv, *words])}"
             found = crash(cause, stdout=ended.stdout, stderr=ended.stderr)

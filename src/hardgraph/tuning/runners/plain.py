@@ -75,4 +75,4 @@ def reported(cost: float, seconds: list[float]) -> Attempt:
     found = Measurement(cost)
     if not math.isfinite(cost):
         found = Measurement(0, Outcome.CRASHED, detail=f"It gave the cost {cost}.")
-    return Attempt(found, *seconds)
+    return Attempt(found, seconds[0] if seconds else None)

@@ -1,57 +1,190 @@
-"""Telling wrong answers from right ones, so that a solver cannot get faster by being wrong."""
+"""Telling wrong answers from right ones, so that a solver cannot get faster by being wrong.
 
-from collections.abc import Callable
+The reference solver's answer settles an instance, and a certificate settles that no worse answer
+is best. Where neither does, the default is believed first, and what is left is a dispute.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from math import isclose
+from typing import NamedTuple, TypeAlias
+from zlib import crc32
 
 from hardgraph.graph import Graph
+from hardgraph.model import Model
 from hardgraph.solvers import problems
 from hardgraph.solvers.comparing import Sense
 from hardgraph.target import Answer
+from hardgraph.tuning.trial import Configuration
+
+UNCONFIRMED = "Nothing confirms its answer."
 
 _TOLERANCE = 1e-4
 """Relative. Two right runs of a MIP solver may differ by about this much."""
+_ANYONE = 0
+"""The witness of answers that the reference confirms, since no more need be known of those."""
+
+
+class Said(NamedTuple):
+    answer: Answer | None
+    proven: bool = False
+    """Whether a valid certificate shows that it is possible."""
+
+
+Claim: TypeAlias = tuple[int, int, Answer | None, bool]
+"""An instance, a checksum of the configuration that answered, and what it said."""
+
+
+class Doubt(Model):
+    """An instance on which the winner's answer is wrong or in dispute."""
+
+    instance: int
+    detail: str
 
 
 class Referee:
-    """Holds answers against the reference solver's, or else against the best one so far."""
+    """It remembers who said what, so that its last word does not depend on who spoke first.
 
-    def __init__(self, problem: str, graph: Callable[[int], Graph | None]) -> None:
-        known = problems.PROBLEMS.get(problem)
-        self._sense: Sense = known.sense if known else "minimise"
-        self._best: dict[int, Answer] = {}
-        self._answered: set[int] = set()
+    With no `sense` the problem is unknown, and answers can differ but not be wrong. Unless they
+    claim to be `optimal`, they are wrong only if they are impossible.
+    """
 
-        @cache
-        def truth(instance: int) -> Answer | None:
-            solved = None if (one := graph(instance)) is None else problems.solve(problem, one)
-            return None if solved is None else solved.answer
+    def __init__(
+        self,
+        sense: Sense | None,
+        truth: Callable[[int], Answer | None],
+        default: Configuration | None,
+        *,
+        optimal: bool = True,
+    ) -> None:
+        self._sense, self._optimal, self.truth = sense, optimal, cache(truth)
+        self._default = None if default is None else _witness(default)
+        self._claims: dict[Claim, None] = {}
+        self._heard: defaultdict[int, dict[Said, set[int]]] = defaultdict(dict)
+        self._answers_at_all = False
 
-        self._truth = truth
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        return tuple(self._claims)
 
-    def fault(self, instance: int, answer: Answer | None, *, optimal: bool) -> str | None:
-        """Unless it claims to be `optimal`, an answer is wrong only if it is impossible."""
+    def recall(self, claims: Iterable[Claim]) -> None:
+        for claim in claims:
+            instance, witness, answer, proven = claim
+            self._claims[claim] = None
+            self._heard[instance].setdefault(Said(answer, proven), set()).add(witness)
+            self._answers_at_all |= answer is not None
+
+    def hear(self, instance: int, configuration: Configuration, said: Said) -> str | None:
+        """Take down an answer, and say why it is wrong if that is known already."""
+        fault = self._fault(instance, said)
+        settled = not (fault or said.answer is None or self.truth(instance) is None)
+        self.recall([(instance, _ANYONE if settled else _witness(configuration), *said)])
+        return fault
+
+    def fault(self, instance: int, configuration: Configuration) -> str | None:
+        """Why its answer there is wrong, given all that has been said since."""
+        faults = (self._fault(instance, said) for said in self._said(instance, configuration))
+        return next(filter(None, faults), None)
+
+    def wants_default(self, instance: int) -> bool:
+        """Whether the default's answer there would tell anything new."""
+        heard = any(self._default in who for who in self._heard[instance].values())
+        return self._optimal and not heard and self.truth(instance) is None
+
+    def dissent(self, instance: int, configuration: Configuration) -> str | None:
+        """How it contradicts the default on a known problem, if nothing says who is right."""
+        if self._sense is None or self.truth(instance) is not None:
+            return None
+        if _witness(configuration) == self._default:
+            return None
+        return self._dispute(instance, configuration, default_only=True)
+
+    def doubts(self, configuration: Configuration) -> Iterator[Doubt]:
+        for instance in sorted(self._heard):
+            why = self.fault(instance, configuration) or self._dispute(instance, configuration)
+            if why:
+                yield Doubt(instance=instance, detail=why)
+
+    def unconfirmed(self, configuration: Configuration) -> Iterator[int]:
+        """The instances of a known problem on which there is only its own word for its answer."""
+        alone = {_witness(configuration)}
+        for instance, heard in sorted(self._heard.items()) if self._sense else ():
+            for said in self._said(instance, configuration):
+                if said.answer is None or self.truth(instance) is not None:
+                    continue
+                # Another run can vouch that an optimum was not missed, but not for a heuristic.
+                sure = said.proven and (said.answer is True or not self._optimal)
+                agreeing = (who for one, who in heard.items() if agree(one.answer, said.answer))
+                if not (sure or (self._optimal and any(who != alone for who in agreeing))):
+                    yield instance
+                    break
+
+    def _said(self, instance: int, configuration: Configuration) -> list[Said]:
+        witness = _witness(configuration)
+        return [said for said, who in self._heard[instance].items() if witness in who]
+
+    def _fault(self, instance: int, said: Said) -> str | None:
+        if self._sense is None:
+            return None
+        answer, truth = said.answer, self.truth(instance)
         if answer is None:
-            return "it gave none, though other trials did." if self._owed(instance) else None
-        self._answered.add(instance)
-        truth = self._truth(instance)
+            # A solver need not print answers at all, and may say no in words that cannot be read.
+            legible = truth is not None and any(x.answer is not None for x in self._heard[instance])
+            owed = self._sense != "decide" or truth or legible
+            return (
+                "it gave none, though other trials did." if owed and self._answers_at_all else None
+            )
+        if truth is not None:
+            wrong = not agree(answer, truth) and (self._optimal or self._beats(answer, truth))
+            return f"it gave {answer}, where the reference solver gave {truth}." if wrong else None
+        for other, proven in self._heard[instance] if self._optimal else ():
+            if proven and other is not None and self._beats(other, answer):
+                return f"it gave {answer}, where another trial gave {other} with a certificate."
+        return None
+
+    def _dispute(
+        self, instance: int, configuration: Configuration, default_only: bool = False
+    ) -> str | None:
+        """The default speaks for all, unless it gave no answer there that may be right."""
+        if not (self._optimal and (own := self._said(instance, configuration))):
+            return None
+        heard = self._heard[instance]
+        standing = [said for said in heard if not self._fault(instance, said)]
+        defaults = [said for said in standing if self._default in heard[said]]
+        for said in own:
+            # A default that varies allows each of its answers.
+            if any(agree(said.answer, other.answer) for other in defaults):
+                continue
+            for other in defaults if defaults or default_only else standing:
+                if not agree(said.answer, other.answer):
+                    ours, theirs = (_shown(one.answer) for one in (said, other))
+                    who = "the default" if defaults else "another trial"
+                    return f"it gave {ours}, where {who} gave {theirs}, and nothing settles it."
+        return None
+
+    def _beats(self, answer: Answer, other: Answer) -> bool:
+        if agree(answer, other):
+            return False
         if self._sense == "decide":
-            wrong = truth is not None and answer != truth
-        elif truth is None:
-            truth = self._best.setdefault(instance, answer)
-            if self._excess(answer, truth) < 0:
-                self._best[instance] = answer
-            wrong = optimal and self._excess(answer, truth) > 0
-        else:
-            wrong = (excess := self._excess(answer, truth)) < 0 or (optimal and excess > 0)
-        return f"it gave {answer}, where another solver gave {truth}." if wrong else None
+            return answer is True or not self._optimal
+        return answer < other if self._sense == "minimise" else answer > other
 
-    def _owed(self, instance: int) -> bool:
-        """A solver need not print answers at all, and may say no in words that cannot be read."""
-        if not self._answered or instance in self._answered:
-            return instance in self._answered
-        return self._sense != "decide" or bool(self._truth(instance))
 
-    def _excess(self, answer: Answer, truth: Answer) -> float:
-        if abs(answer - truth) <= _TOLERANCE * max(1, abs(truth)):
-            return 0
-        return answer - truth if self._sense == "minimise" else truth - answer
+def agree(one: Answer | None, other: Answer | None) -> bool:
+    if one is None or other is None or float not in (type(one), type(other)):
+        return one == other
+    return isclose(one, other, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
+
+
+def reference_answer(problem: str, graph: Graph) -> Answer | None:
+    solved = problems.solve(problem, graph)
+    return None if solved is None else solved.answer
+
+
+def _witness(configuration: Configuration) -> int:
+    return crc32(ascii(sorted(configuration.items())).encode()) + 1
+
+
+def _shown(answer: Answer | None) -> str:
+    return "none" if answer is None else str(answer)

@@ -1,6 +1,7 @@
 """Trials of SCIP, on graphs or on LP and MPS files: its time, a count, or solution quality."""
 
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from pydantic import Field
@@ -13,10 +14,11 @@ from hardgraph.mip.program import Program
 from hardgraph.mip.settings import ScipSettings
 from hardgraph.mip.solving import Counter, Solved, solve
 from hardgraph.solvers.library import MEMORY
+from hardgraph.solvers.problems import PROBLEMS
 from hardgraph.solvers.scip import UNITS, Scip
-from hardgraph.target import About, Answer, Measurement, Outcome
+from hardgraph.target import About, Measurement, Outcome
 from hardgraph.tuning.runners.graphs import check_values, with_values
-from hardgraph.tuning.runners.referee import Referee
+from hardgraph.tuning.runners.referee import Referee, Said, reference_answer
 from hardgraph.tuning.runners.subject import Attempt, Graphless, Subject, wall_seconds
 from hardgraph.tuning.space import Space
 from hardgraph.tuning.trial import Trial
@@ -62,10 +64,6 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
         super().__init__(target, space, instances, cutoff or _CUTOFFS[self._measure])
         self.unit = UNITS[self._measure]
         self.deterministic = self._measure != "time"
-        graphs = isinstance(target, Scip)
-        self._referee = Referee(
-            target.about.problem, lambda i: self.instances[i] if graphs else None
-        )
         self._rule = target.rule
         self._programs: dict[int, Program] = {}
 
@@ -94,8 +92,19 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
         # Reading a large file is not charged to the trial, so it is allowed for here.
         return 60 + wall_seconds(limit or self.cutoff or 0) if self._measure == "time" else None
 
-    def fault(self, instance: int, answer: Answer | None) -> str | None:
-        return None if answer is None else self._referee.fault(instance, answer, optimal=True)
+    @cached_property
+    def referee(self) -> Referee:
+        name = self.target.about.problem
+        return Referee(
+            PROBLEMS[name].sense if name in PROBLEMS else "minimise",
+            lambda instance: reference_answer(name, self.instances[instance]),
+            self.default,
+        )
+
+    def hear(self, trial: Trial, said: Said) -> str | None:
+        if said.answer is None:
+            return None
+        return self.referee.hear(trial.instance, trial.configuration, said)
 
     def attempt(self, trial: Trial, limit: float | None) -> Attempt:
         values = trial.configuration
@@ -116,7 +125,9 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
                 cost = solved.count(counter)
             if plugin:
                 plugin.check()
-            return Attempt(self._judged(model, solved, cost), solved.seconds)
+            return Attempt(
+                self._judged(model, solved, cost), solved.seconds, solved.primal is not None
+            )
         finally:
             model.free()
 

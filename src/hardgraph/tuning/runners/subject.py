@@ -12,7 +12,8 @@ from hardgraph.errors import InputError
 from hardgraph.external.base import crash
 from hardgraph.external.process import Ended
 from hardgraph.external.team import Team
-from hardgraph.target import Answer, Evaluator, Measurement, Outcome, Stop, Target
+from hardgraph.target import Evaluator, Measurement, Outcome, Stop, Target
+from hardgraph.tuning.runners.referee import Referee, Said
 from hardgraph.tuning.space import Space
 from hardgraph.tuning.split import likeness
 from hardgraph.tuning.trial import Configuration, Runner, Score, Trial
@@ -41,6 +42,8 @@ class Attempt(NamedTuple):
     """Its hardness is the cost. LIMIT or ABANDONED stands for any early end."""
     seconds: float | None = None
     """The solver's time, unless that is the child's own CPU time."""
+    proven: bool = False
+    """Whether a valid certificate came with its answer."""
 
 
 class Subject(ABC, Generic[Solver]):
@@ -52,6 +55,8 @@ class Subject(ABC, Generic[Solver]):
     failure = inf
     """The cost from which a trial counts as failed when the winner is tested."""
     takes_switches = False
+    trusted = True
+    """Whether an answer that nothing contradicts is believed."""
 
     def __init__(
         self, target: Solver, space: Space, instances: Sequence[Any], cutoff: float | None
@@ -63,8 +68,6 @@ class Subject(ABC, Generic[Solver]):
         )
         self.unit = target.about.unit
         self.deterministic = not target.about.noisy
-        self._answers: dict[int, tuple[int, Answer | None]] = {}
-        """By place in the latest batch, the instance and answer of each trial that finished."""
 
     def held(self) -> dict[str, Any]:
         """The values that the target was given, which are not tuned."""
@@ -106,13 +109,13 @@ class Subject(ABC, Generic[Solver]):
         """The seconds by the wall clock after which a trial's child is killed."""
         return None
 
-    def fault(self, instance: int, answer: Answer | None) -> str | None:
-        """Why an answer, or giving none, is wrong; None if it may be right."""
-        return None
+    @cached_property
+    def referee(self) -> Referee:
+        return Referee(None, lambda _: None, self.default)
 
-    def refuted(self) -> list[int]:
-        """The places in the latest batch whose answers are wrong, given those that came later."""
-        return [place for place, said in self._answers.items() if self.fault(*said)]
+    def hear(self, trial: Trial, said: Said) -> str | None:
+        """Tell the referee what a trial answered, if that can be judged, and give any fault."""
+        return None
 
     @property
     def ceiling(self) -> float | None:
@@ -122,10 +125,9 @@ class Subject(ABC, Generic[Solver]):
     @contextmanager
     def running(self, stop: Stop, width: int | None = None) -> Iterator[Runner]:
         def run(trials: Sequence[Trial]) -> Iterator[tuple[int, Score] | None]:
-            self._answers = {}
             with closing(team.map(trials, self._patience)) as replies:
                 for reply in replies:
-                    yield reply and (reply[0], self._score(trials[reply[0]], *reply))
+                    yield reply and (reply[0], self._score(trials[reply[0]], reply[1]))
 
         self.load()
         with Team(
@@ -142,25 +144,23 @@ class Subject(ABC, Generic[Solver]):
 
     def _work(self, order: list[Any]) -> list[Any]:
         trial, start = Trial(*order), time.process_time()
-        found, seconds = self.attempt(trial, self._limit(trial))
+        found, seconds, proven = self.attempt(trial, self._limit(trial))
         if seconds is None:
             timed = self.unit == SECONDS and found.exact
             seconds = found.hardness if timed else time.process_time() - start
         cost = max(-_HUGE, min(found.hardness, _HUGE))
-        return [cost, found.outcome, found.answer, found.detail, seconds]
+        return [cost, found.outcome, Said(found.answer, proven), found.detail, seconds]
 
-    def _score(self, trial: Trial, place: int, reply: list[Any] | Ended) -> Score:
+    def _score(self, trial: Trial, reply: list[Any] | Ended) -> Score:
         limit = self._limit(trial)
         if isinstance(reply, Ended):
             patience = self._patience(trial)
             if reply.reason == "timeout" and patience and patience != self.timeout(limit):
                 return Score(0, Outcome.ABANDONED, patience)
             reply = self._killed(reply, patience)
-        cost, outcome, answer, detail, seconds = reply
-        if outcome == Outcome.FINISHED:
-            if fault := self.fault(trial.instance, answer):
-                return Score(0, Outcome.CRASHED, seconds, f"A wrong answer: {fault}")
-            self._answers[place] = trial.instance, answer
+        cost, outcome, said, detail, seconds = reply
+        if outcome == Outcome.FINISHED and (fault := self.hear(trial, Said(*said))):
+            return Score(0, Outcome.CRASHED, seconds, f"A wrong answer: {fault}")
         if outcome == Outcome.FINISHED and (self.ceiling is None or cost <= self.ceiling):
             return Score(cost, Outcome.FINISHED, seconds)
         if outcome == Outcome.CRASHED:

@@ -1,0 +1,94 @@
+"""The one check that saved work comes from the same request, solver and instances."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from hardgraph.errors import InputError
+from hardgraph.external.command import Command
+from hardgraph.external.function import Function
+from hardgraph.model import Model
+from hardgraph.target import Target
+from hardgraph.tasks.study import Request, Result, Study
+from hardgraph.tuning import checksums
+from hardgraph.tuning.runners.irace import TargetRunner
+from hardgraph.tuning.runners.plain import CostFunction
+
+Inputs = dict[str, str]
+"""A checksum of each thing that the work rests on and its request does not hold, by its name."""
+
+
+class Resumable(Study[Request, Result]):
+    """A study whose results record its `inputs`.
+
+    Workers need no check, since they make the study from the saved request, and take no paths.
+    """
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        return solver_inputs(self.target)
+
+    @property
+    def heading(self) -> dict[str, Any]:
+        return super().heading | {"inputs": self.inputs}
+
+    def run(
+        self, watch: Callable[[Result], None] | None = None, saved: Result | None = None
+    ) -> Result:
+        if saved:
+            check_saved(saved, self.request, self.inputs)
+        return super().run(watch, saved)
+
+
+def check_saved(saved: Any, request: Model, inputs: Inputs) -> None:
+    """Refuse to mix earlier trials with those of anything else."""
+    try:  # Read again, it gets the defaults of any fields that are newer than it is.
+        asked = request.model_validate(saved.request).model_dump(mode="json")
+    except ValidationError:
+        raise InputError("saved: it is the result of another kind of work.") from None
+    was, now = asked | getattr(saved, "inputs", {}), request.model_dump(mode="json") | inputs
+    if changed := [name for name in was | now if was.get(name) != now.get(name)]:
+        raise InputError(
+            "The saved work cannot go on with other settings, instances or code. "
+            f"What has changed: {'; '.join(changed[:5])}. Put it back, or start afresh."
+        )
+    if saved.underway is None and saved.stop_reason in (None, "cancelled"):
+        raise InputError(
+            "saved: result.json does not say where the work stood. Run the command with --resume."
+        )
+
+
+def solver_inputs(target: Target) -> Inputs:
+    """Nothing for a built-in target."""
+    inputs, directory = {}, getattr(target, "directory", None) or Path()
+    words: Sequence[str] = ()
+    runner = None
+    if isinstance(target, TargetRunner):
+        words = target.argv()
+        runner = Path(words[-1])
+    elif isinstance(target, Command):
+        words = shutil.which(target.argv[0]) or "", *target.argv
+    elif isinstance(target, Function | CostFunction):
+        used = target.function, getattr(target, "arguments", None)
+        inputs["the function, or a value that it uses"] = checksums.of_value(used)
+        if isinstance(target.function, str):
+            place = target.function.rpartition(":")[0]
+            words = place, *checksums.module_files(place.replace(".", "/"))
+    for file in checksums.programs(words, directory, runner):
+        inputs[os.path.relpath(file)] = str(checksums.of_file(file))
+    return inputs
+
+
+def instances_checksum(instances: Iterable[Any]) -> str:
+    """Of the instances in their order, and of the files that they name."""
+
+    def files(one: Any) -> list[str | None]:
+        words = one if isinstance(one, tuple | list) else [one]
+        return [checksums.of_file(word) for word in words if isinstance(word, str | os.PathLike)]
+
+    return checksums.of_value([(one, files(one)) for one in instances])
