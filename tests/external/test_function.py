@@ -5,6 +5,7 @@ import itertools
 import json
 import multiprocessing
 import os
+import random
 import re
 import sys
 import time
@@ -163,6 +164,51 @@ def solve(graph):
     assert measure_all(target, graphs) == [target.measure(graph) for graph in graphs]
 
 
+def test_steps_leave_out_caches_that_known_code_fills(tmp_path, measure_all, stars):
+    (tmp_path / "helpers.py").write_text("""
+import functools
+
+class Table:
+    @staticmethod
+    @functools.cache
+    def total(k):
+        return k and k + Table.total(k - 1)
+""")
+    (tmp_path / "solver.py").write_text("""
+import collections.abc, re, warnings
+from helpers import Table
+
+KINDS = [type("Kind", (), {}) for _ in range(8)]
+
+def solve(graph):
+    k = len(graph._adj[0])
+    isinstance(KINDS[k](), collections.abc.Hashable)
+    re.compile("ab" * k + "(c|d)+")
+    warnings.warn(f"a degree of {k}")
+    return Table.total(k)
+""")
+    target = Function(f"{tmp_path}/solver.py:solve", measure="steps", parallel=1)
+    graphs = stars(1, 5, 3, 5, 7, 1)
+    measured = measure_all(target, graphs)
+    assert measured == [target.measure(graph) for graph in graphs]
+    assert measured[1].hardness - measured[0].hardness == 4
+
+
+@pytest.mark.parametrize("name", ["triangles", "maximal_independent_set", "spring_layout"])
+def test_networkx_counts_the_same_in_any_order(measure_all, stars, name):
+    target, graphs = Function(f"networkx:{name}", measure="steps", parallel=1), stars(0, 7, 3, 5)
+    assert measure_all(target, graphs) == measure_all(target, graphs[::-1])[::-1]
+
+
+def test_repeats_see_fresh_random_numbers(measure_all):
+    def draw(graph):
+        return random.random()
+
+    for repeats, kinds in (1, 1), (3, 2):
+        measured = measure_all(Function(draw, measure="steps", repeats=repeats), [PATH, PATH])
+        assert len({one.answer for one in measured}) == kinds
+
+
 def test_steps_leave_out_the_collectors_callbacks():
     def litter(graph):
         for _ in range(5_000):
@@ -317,7 +363,7 @@ def test_a_named_function_survives_a_round_trip():
 def test_any_other_callable_is_described_but_never_mistaken_for_another(function):
     described = json.loads(json.dumps(Function(function, arguments={"k": gc}).describe()))
     with pytest.raises(InputError, match="cannot be imported"):
-        Function.model_validate(described["parameters"])
+        Function.validated(described["parameters"])
 
 
 def test_strategies_see_a_finite_float_for_a_huge_count():

@@ -16,13 +16,13 @@ MAX_DIGITS = 4_000
 """Python refuses to print or parse integers not much longer than this."""
 
 _TOO_LARGE = 10**MAX_DIGITS
-_DECISION = {"3-coloring"}
-_COLOURING = {"3-coloring", "chromatic-number", "isomorphism"}
+DECISION = {"3-coloring"}
+COLOURING = {"3-coloring", "chromatic-number", "isomorphism"}
 """Their certificates give each vertex a class: its colour, or its orbit."""
 _SUBSET = {"vertex-cover", "clique", "independent-set", "dominating-set"}
 """Their certificates list vertices."""
-_WORDS = dict.fromkeys(["yes", "true", "possible"], True)
-_WORDS |= dict.fromkeys(["no", "false", "impossible"], False)
+WORDS = dict.fromkeys(["yes", "true", "possible"], True)
+WORDS |= dict.fromkeys(["no", "false", "impossible"], False)
 _INTEGER = re.compile(r"[+-]?[0-9]+")
 
 
@@ -56,7 +56,7 @@ def read_printed(text: str, problem: str, n: int, first_vertex: int) -> Reply:
     """
     if not (words := text.split()):
         raise Unreadable("Expected a number, but it printed nothing.")
-    head = _WORDS.get(words[0].lower())
+    head = WORDS.get(words[0].lower())
     reply = _from_number(read_number(words[0]) if head is None else head, problem)
     if len(words) == 1:
         return reply
@@ -65,9 +65,9 @@ def read_printed(text: str, problem: str, n: int, first_vertex: int) -> Reply:
             f"Only a certificate of integers may follow the answer, not {reprlib.repr(wrong)}."
         )
     rest = [int(word) for word in words[1:]]
-    if problem in _COLOURING and head is None and len(words) == n:
+    if problem in COLOURING and head is None and len(words) == n:
         return _from_colouring([reply.number, *rest], problem, n)
-    certificate = _colours(rest) if problem in _COLOURING else [v - first_vertex for v in rest]
+    certificate = _colours(rest) if problem in COLOURING else [v - first_vertex for v in rest]
     return reply._replace(certificate=tuple(certificate))
 
 
@@ -80,10 +80,10 @@ def read_returned(value: Any, problem: str, n: int) -> Reply:
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, str):
-        value = _WORDS.get(value.lower(), value)
+        value = WORDS.get(value.lower(), value)
     if _is_number(value):
         return _from_number(value, problem)
-    if value is None and problem in _DECISION:
+    if value is None and problem in DECISION:
         return Reply(0, False)
     if isinstance(value, tuple) and len(value) == 2 and sum(map(_is_number, value)) == 1:
         number, proof = value if _is_number(value[0]) else value[::-1]
@@ -93,7 +93,7 @@ def read_returned(value: Any, problem: str, n: int) -> Reply:
         return reply._replace(certificate=read_returned(proof, problem, n).certificate)
     if not _is_collection(value):
         raise Unreadable(f"Expected a number or a collection, not {reprlib.repr(value)}.")
-    if problem in _COLOURING:
+    if problem in COLOURING:
         return _from_colouring(value, problem, n)
     # The size of a table by vertex, or of a graph, would be n whatever the solver had found.
     if isinstance(value, Mapping) or (hasattr(value, "edges") and problem not in _SUBSET):
@@ -110,7 +110,7 @@ def read_returned(value: Any, problem: str, n: int) -> Reply:
 
 
 def has_certificate(problem: str) -> bool:
-    return problem in _COLOURING or problem in _SUBSET
+    return problem in COLOURING or problem in _SUBSET
 
 
 def _is_collection(value: object) -> bool:
@@ -132,7 +132,7 @@ def _from_number(value: Any, problem: str) -> Reply:
         return Reply(int(value), value)
     if abs(number := value if isinstance(value, int) else _finite(float(value))) >= _TOO_LARGE:
         raise Unreadable(f"The number has more than {MAX_DIGITS:,} digits.")
-    if problem in _DECISION:
+    if problem in DECISION:
         # Contests print -1 for no. Any other number is a count of work, and no answer.
         if number in (-1, 0, 1):
             return Reply(int(number == 1), number == 1)
@@ -142,7 +142,7 @@ def _from_number(value: Any, problem: str) -> Reply:
 
 def _from_colouring(value: Collection[Any], problem: str, n: int) -> Reply:
     """Read colours by vertex, or their classes. A skipped vertex is left for the checker."""
-    if not len(value) and problem in _DECISION:
+    if not len(value) and problem in DECISION:
         return Reply(0, False)
     try:
         if isinstance(value, Mapping):
@@ -161,7 +161,7 @@ def _from_colouring(value: Collection[Any], problem: str, n: int) -> Reply:
             f"Expected one colour for each vertex, not {reprlib.repr(value)}."
         ) from None
     count = len(set(colours))
-    return Reply(1, True, colours) if problem in _DECISION else Reply(count, count, colours)
+    return Reply(1, True, colours) if problem in DECISION else Reply(count, count, colours)
 
 
 def _colours(names: Iterable[Hashable]) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ import importlib.util
 import json
 import os
 import pkgutil
+import random
 import signal
 import struct
 import sys
@@ -31,6 +32,7 @@ from numpy.typing import NDArray
 
 from hardgraph.external.answers import Reply, Unreadable, has_certificate, read_returned
 from hardgraph.external.base import SHOWN, printable
+from hardgraph.external.caches import Caches
 from hardgraph.external.steps import OverCap, StepCounter, importing
 from hardgraph.external.team import settle_in
 from hardgraph.graph import Graph, Rows, words
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
 
 NUMBER = struct.Struct("q")
 
+_RERUNS = 3
 _AGAIN = 0.05
 """The CPU seconds after which a call that has passed its limit is interrupted again."""
 
@@ -60,6 +63,8 @@ def main(target: Function, n: int, progress: mmap) -> None:
     except BaseException as error:
         say(json.dumps(explain(error)))
         return
+    if target.seeded:
+        caller.seed = 0
     say("null")
     pid = os.getpid()
     while header := requests.read(NUMBER.size):
@@ -152,32 +157,41 @@ class Caller:
         self.arguments = target.arguments
         self.seconds: float | None = None
         """If it is timed, the CPU time at which a call is abandoned."""
+        self.seed: int | None = None
+        """If set, each call finds the global generators of `random` and NumPy seeded with it."""
         self._build = _builder(target.takes)
         self._counter = StepCounter(partial(NUMBER.pack_into, progress, 0))
-        # What `functools.cache` kept from earlier graphs would make this one look easy.
-        names = getattr(getattr(function, "__wrapped__", function), "__globals__", {})
-        cached = type(cache(int))
-        self._caches = [each for each in names.values() if type(each) is cached]
+        self._caches = Caches(function)
+        self._usual: set[tuple[str, int]] = set()
         self._warm = False
 
     def measure(self, rows: Rows, cap: int) -> list[Any]:
-        """The fields of the graph's `Measurement`."""
+        """The fields of the graph's `Measurement`.
+
+        Some calls import, compile or fill a library's cache, for which the graph is not to blame.
+        Such code does not run twice in a row. So a call is made again if it ran any function that
+        has never been seen to do that.
+        """
         fields = self._attempt(rows, cap)
-        # First calls import, compile and fill tables, none of which the graph is to blame for.
-        cold = self._counter.met_new_code or (not self._warm and self._target.measured != "value")
-        self._warm = True
-        hung = fields[1] == Outcome.ABANDONED and self.seconds
-        if cold and fields[1] != Outcome.CRASHED and not hung:
+        cold, self._warm = not self._warm and self._target.measured != "value", True
+        for _ in range(_RERUNS):
+            unusual = self._counter.called - self._usual
+            hung = fields[1] == Outcome.ABANDONED and self.seconds
+            if not (cold or unusual) or fields[1] == Outcome.CRASHED or hung:
+                break
             self._again()
-            fields = self._attempt(rows, cap)
+            fields, cold = self._attempt(rows, cap), False
+            self._usual |= unusual & self._counter.called
         return fields
 
     def _attempt(self, rows: Rows, cap: int) -> list[Any]:
         measure, counts = self._target.measured, self._target.counts_steps
         graph = self._build(rows)
         if measure != "value":
-            for cached in self._caches:
-                cached.cache_clear()
+            self._caches.clear()
+        if self.seed is not None:
+            random.seed(self.seed)
+            np.random.seed(self.seed)
         try:
             value, hardness = self._call(graph, cap)
             reply = self._read(value)

@@ -101,6 +101,11 @@ class Function(External):
         return self.measured in ("steps", "delay", "amortised")
 
     @property
+    def seeded(self) -> bool:
+        """Whether each call gets the same global random numbers, so that its count repeats."""
+        return self.counts_steps and not self._noisy
+
+    @property
     def _varies(self) -> bool:
         return self.measured in ("cpu-time", "peak-memory")
 

@@ -24,17 +24,16 @@ class StepCounter:
 
     def __init__(self, publish: Callable[[int], None]) -> None:
         self._publish = publish
-        self._known: set[tuple[str, int]] = set()
         self.steps: Callable[[], int] = int
         """The count so far. Calling it adds nothing to the count."""
-        self.met_new_code = False
-        """Whether the last count ran code for the first time, which may have included set-up."""
+        self.called: set[tuple[str, int]] = set()
+        """The file and the line of each function that the last count ran."""
 
     @contextmanager
     def counting(self, cap: int) -> Iterator[None]:
         # These run for every line, and closures are the fastest place for their state.
         count, check = 0, min(cap, _CHECK_EVERY)
-        known, before = self._known, len(self._known)
+        called = self.called = set()
 
         def on_line(frame: FrameType, event: str, _: Any) -> Any:
             nonlocal count, check
@@ -52,7 +51,7 @@ class StepCounter:
             code = frame.f_code
             if (file := code.co_filename) in _OURS:
                 return None
-            known.add((file, code.co_firstlineno))
+            called.add((file, code.co_firstlineno))
             return on_line
 
         def pause(*_: Any) -> None:
@@ -74,7 +73,6 @@ class StepCounter:
             gc.callbacks.remove(pause)
             gc.callbacks.remove(resume)
             sys.settrace(None)
-            self.met_new_code = len(known) > before
 
 
 def importing(frame: FrameType | None) -> bool:
