@@ -85,6 +85,32 @@ def test_a_commands_pattern(rerun):
     assert "the hardness is 4" in rerun(shrunk(solver, hardness=4))
 
 
+@pytest.mark.parametrize(
+    ("problem", "graph", "wrong", "right", "pattern"),
+    [
+        ("3-coloring", "C~", "POSSIBLE", "IMPOSSIBLE", None),
+        ("3-coloring", "C~", "1", "-1", None),
+        ("3-coloring", "Bw", "NO", "1", None),
+        ("chromatic-number", "A_", "1 1", "1 2", None),
+        ("clique", "A_", "Case 1: 1 0", "Case 1: 2 0 1", "Case 1: (?P<answer>.*)"),
+    ],
+)
+def test_every_form_of_answer_until_it_is_fixed(
+    tmp_path, rerun, problem, graph, wrong, right, pattern
+):
+    program(tmp_path, f"echo {wrong}")
+    solver = Command("./solver", problem=problem, pattern=pattern, directory=tmp_path)
+    result = shrunk(solver, graph, objective="wrong-answer")
+    assert "AssertionError" in rerun(result)
+    program(tmp_path, f"echo {right}")
+    assert rerun(result) == "passed"
+
+
+def test_a_randomised_functions_steps(rerun):
+    result = shrunk(Function(nx.maximal_independent_set, measure="steps"), share=1)
+    assert f"the hardness is {result.shrunk.hardness}\n" in rerun(result)
+
+
 def test_timeouts(rerun):
     assert "TimeoutExpired" in rerun(shrunk(Command("sleep 30", timeout=0.1), "A_"))
     assert "Timeout" in rerun(shrunk(Function(lambda _: time.sleep(30), timeout=0.1), "A_"))

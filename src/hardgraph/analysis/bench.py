@@ -59,6 +59,7 @@ class Meter(ExitStack):
         if self._stop():
             return None
         if not self._open or self._open[0] is not target or self._open[1] != graph.n:
+            self._open = None  # In case the next one fails to open.
             self.close()
             self._open = target, graph.n, self.enter_context(target.open(graph.n, self._stop))
         measured = self._open[2](graph.to_rows()[None], np.array([cap]))

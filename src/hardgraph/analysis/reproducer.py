@@ -12,6 +12,7 @@ from hardgraph import formats
 from hardgraph.analysis import reproducer_snippets as snippets
 from hardgraph.analysis.reproducer_source import Source
 from hardgraph.analysis.shrink_finding import Finding
+from hardgraph.external.answers import COLOURING, DECISION, WORDS
 from hardgraph.external.command import FILE, Command
 from hardgraph.external.function import Function
 from hardgraph.graph import Graph
@@ -88,6 +89,19 @@ def _run_command(script: _Script, command: Command, graph: Graph, finding: Findi
         script.add(snippets.COMMAND_MEASURES[command.measured], "resource")
     elif command.pattern:
         script.add(snippets.PATTERN.format(pattern=command.pattern), "re")
+        if not _only_answers(command):
+            script.add(snippets.MATCHED)
+
+
+def _answer_group(solver: Command | Function) -> int | None:
+    pattern = solver.pattern if isinstance(solver, Command) else None
+    return re.compile(pattern).groupindex.get("answer") if pattern else None
+
+
+def _only_answers(solver: Command | Function) -> bool:
+    """Whether its hardness is nothing but its answer."""
+    picks = isinstance(solver, Command) and solver.pattern and _answer_group(solver) != 1
+    return solver.measured == "value" and not picks
 
 
 def _lies_in(folder: Path, word: str) -> bool:
@@ -105,6 +119,8 @@ def _call_function(script: _Script, function: Function, finding: Finding) -> Non
     if finding.kind == "hardness" and function.measured != "value":
         script.add(snippets.WARM_UP.replace("CALL", call), "functools", "gc")
         script.add(build)
+    if function.seeded:
+        script.add(snippets.SEED, "contextlib", "importlib", "random")
     if finding.failure == "timeout":
         script.add(
             snippets.TIMEOUT.format(seconds=_patience(script, function, finding)), "faulthandler"
@@ -132,7 +148,7 @@ def _check(
 ) -> None:
     """Add the assertion that the finding breaks. A crash or a limit mostly needs none."""
     judged = finding.kind == "wrong-answer" or unit.startswith("approximation ratio")
-    plain = solver.measured == "value" and not getattr(solver, "pattern", None)
+    plain = _only_answers(solver)
     if finding.hardness is None:
         if plain and finding.failure.startswith(("Expected", "Only a certificate")):
             _read_answer(script, solver)
@@ -161,14 +177,21 @@ def _check(
 
 
 def _read_answer(script: _Script, solver: Command | Function) -> None:
-    colouring = solver.problem in ("3-coloring", "chromatic-number", "isomorphism")
+    colouring, decides = solver.problem in COLOURING, solver.problem in DECISION
     if isinstance(solver, Command):
         first = 0 if colouring else formats.FORMATS[solver.format].first
-        script.add(snippets.PRINTED.replace("FIRST", f" - {first}" * first))
-        return
-    script.add(snippets.RETURNED, "numbers")
-    if colouring:
-        script.add(snippets.COLOURS)
+        said = 'match["answer"]' if _answer_group(solver) else "run.stdout"
+        script.add(snippets.PRINTED.format(said=said, words=WORDS, first=f" - {first}" * first))
+        if not colouring:
+            return
+        script.add(snippets.COLOURS_ALONE)
+    else:
+        if decides:
+            script.add(snippets.WORD.format(words=WORDS))
+        script.add(snippets.RETURNED, "numbers")
+        if colouring:
+            script.add(snippets.COLOURS)
     size = "len(set(proof))" if colouring else "len(proof)"
-    answer = "bool(proof)" if solver.problem == "3-coloring" else size
-    script.add(f"if answer is None:\n    answer = {answer}")
+    script.add(f"if answer is None:\n    answer = {'bool(proof)' if decides else size}")
+    if decides:
+        script.add(snippets.MINUS_ONE)

@@ -28,6 +28,11 @@ for each in gc.get_objects():
     if type(each) is cached:
         each.cache_clear()
 """
+SEED = """
+random.seed(0)  # So that the count of steps repeats.
+with contextlib.suppress(ImportError):
+    importlib.import_module("numpy").random.seed(0)
+"""
 HALF_TIME = "# It may only just outlast its timeout of {seconds:g} s, so half of that is allowed."
 TIMEOUT = "faulthandler.dump_traceback_later({seconds}, exit=True)"
 LIMIT_SELF = """
@@ -93,16 +98,24 @@ COMMAND_MEASURES = {
 PATTERN = """
 pattern = re.compile({pattern!r}, re.MULTILINE)
 *_, match = list(pattern.finditer(run.stdout)) or pattern.finditer(run.stderr)
+"""
+MATCHED = """
 word = match[min(1, pattern.groups)].strip()
 hardness = int(word) if word.isdigit() else float(word)
 """
 
 PRINTED = """
-word, *rest = run.stdout.lower().split()
-word = {"yes": "1", "true": "1", "no": "0", "false": "0"}.get(word, word)
-answer = int(word) if word.isdigit() else float(word)
-proof = [int(item)FIRST for item in rest]
+word, *rest = {said}.lower().split()
+words = {words}
+answer = words[word] if word in words else int(word) if word.isdigit() else float(word)
+proof = [int(item){first} for item in rest]
 """
+COLOURS_ALONE = """
+if word not in words and len(proof) == n - 1 > 0:  # A colouring may stand alone.
+    answer, proof = None, [answer, *proof]
+"""
+MINUS_ONE = "answer = answer if answer != -1 else False"
+WORD = "result = {words}.get(result.lower(), result) if isinstance(result, str) else result"
 RETURNED = """
 print("It returned", result)
 result = result.tolist() if hasattr(result, "tolist") else result

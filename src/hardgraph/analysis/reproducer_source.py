@@ -4,7 +4,6 @@ import ast
 import dis
 import inspect
 import sys
-import sysconfig
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -13,6 +12,8 @@ from pathlib import Path
 from textwrap import dedent
 from types import CodeType, ModuleType
 from typing import Any
+
+from hardgraph.external.caches import is_installed
 
 _LONGEST_LITERAL = 10_000
 
@@ -87,7 +88,7 @@ class Source:
     def _find(self, module: ModuleType) -> None:
         """Let the script import a module that is not installed."""
         top = sys.modules.get(module.__name__.partition(".")[0], module)
-        if (file := getattr(top, "__file__", None)) and not _is_installed(file):
+        if (file := getattr(top, "__file__", None)) and not is_installed(file):
             self._look_in(Path(file).absolute().parents[hasattr(top, "__path__")])
 
     def _copy(self, name: str, value: Any) -> bool:
@@ -122,10 +123,6 @@ def _is_ours(value: Any) -> bool:
     return str(name).partition(".")[0] == "hardgraph"
 
 
-def _is_installed(file: str) -> bool:
-    return file.startswith(sysconfig.get_path("stdlib")) or "-packages/" in file
-
-
 def _home(value: Any) -> ModuleType | None:
     """The module from which a script can import a function or a class, without hardgraph."""
     module = sys.modules.get(getattr(value, "__module__", None) or "")
@@ -133,7 +130,7 @@ def _home(value: Any) -> ModuleType | None:
         return None
     if getattr(module, getattr(value, "__qualname__", ""), None) is not value:
         return None
-    if _is_installed(getattr(module, "__file__", None) or sysconfig.get_path("stdlib")):
+    if not (file := getattr(module, "__file__", None)) or is_installed(file):
         return module
     return None if any(map(_is_ours, vars(module).values())) else module
 
