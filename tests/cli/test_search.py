@@ -175,7 +175,7 @@ def test_a_folder_serves_wherever_a_file_does(run):
     ("line", "message"),
     [
         ("search clique -n 9 --answer yes", "--answer: that of clique is a number."),
-        ("search clique -n 9 --goal far", "--goal: Expected a number, such as"),
+        ("search clique -n 9 --goal far", "--goal: Expected a number."),
         ("growth clique --sizes x", "--sizes: Expected FIRST:LAST:STEP"),
         ("features clique two.g6 --other foo", "--other: 'foo' is unknown."),
         ("sample .", "no trained model"),

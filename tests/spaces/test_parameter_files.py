@@ -151,7 +151,7 @@ def test_limits():
         ("# nothing", "no parameter"),
         ("#" * 3_000_001, "3,000,000 bytes"),
         ("a\n" * 50_001, "limit of 50,000"),
-        (f"a {{{many},x{many.replace(',', ',x')},y}}", "10000 items"),
+        (f"a {{{many},x{many.replace(',', ',x')},y}}", "10,000 items"),
         (f"a ordinal {{{many}}}\nb {{x}}\n" + "b | a > 0\n" * 9999, "1,000,000 characters"),
     ]:
         with pytest.raises(InputError, match=cause):
