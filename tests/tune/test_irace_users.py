@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -171,3 +172,28 @@ def test_an_ended_run_resumes_to_the_same_end(run, runner, tmp_path, ending):
     assert (resumed["best"], resumed["evaluations"]) == (whole["best"], whole["evaluations"])
     assert len(calls()) == whole["evaluations"] - done
     assert "no unfinished run" in run(f"{line} --resume").err
+
+
+def test_a_runner_that_reads_its_stdin_finds_it_empty(run, runner):
+    runner(before="cat")
+    assert run(f"{TUNE} --budget 2 --timeout 30 --json").json["crash_count"] == 0
+
+
+@pytest.mark.parametrize("given", ["'my files'/*", "found.out", "list.txt"])
+def test_instances_may_be_given_as_a_shell_lists_them(run, runner, given):
+    Path("my files").mkdir()
+    files = [Path("my files", name).absolute() for name in ("it's #1.tsp", "two.tsp")]
+    for file in files:
+        file.write_text("3\n1 2\n")
+    Path("found.out").write_text("my files/it's #1.tsp\nmy files/two.tsp\n")
+    Path("list.txt").write_text("# Mine\nmy files/it's #1.tsp\r\n'my files/two.tsp' # quoted\r\n")
+    runner('#!/bin/sh\necho "$4" >> calls\necho 1\n')
+    words = shlex.join(map(str, files)) if "*" in given else given
+    line = TUNE.replace("--instances Instances", words)
+    assert run(f"{line} --budget 30 --method f-race").status == 0
+    assert set(Path("calls").read_text().splitlines()) == set(map(str, files))
+
+
+def test_an_instance_that_is_left_out_is_named(run, runner):
+    runner(before='case "$4" in *b.bin) exit 1;; esac')
+    assert "failed on them: 2 (b.bin)." in run(f"{TUNE} --budget 60").out

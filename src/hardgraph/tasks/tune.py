@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import Any, Self
 
 from hardgraph.errors import InputError
+from hardgraph.external.base import printable
 from hardgraph.graph import Graph
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.target import Stop, Target
@@ -149,7 +150,8 @@ class Tune(Resumable[TuneRequest, TuneResult]):
         with subject.running(stop, self.width or getattr(self.target, "parallel", None)) as runner:
             for changes in self._work(runner, result.underway):
                 changes["seconds"] = perf_counter() - began
-                yield (result := result.model_copy(update=changes))
+                result = result.model_copy(update=changes)
+                yield (result := result.model_copy(update={"names": self._names(result)}))
         if result.underway:
             yield result.model_copy(update=self._audit(result.best) | {"stop_reason": "cancelled"})
 
@@ -198,6 +200,11 @@ class Tune(Resumable[TuneRequest, TuneResult]):
         alone -= {one.instance for one in doubts}
         return {"doubts": doubts, "unconfirmed": tuple(sorted(alone))}
 
+    def _names(self, result: TuneResult) -> dict[int, str]:
+        places = *result.set_aside, *(one.instance for one in (*result.crashes, *result.doubts))
+        names = {place: self._subject.name(self._subject.instances[place]) for place in places}
+        return {place: printable(name) for place, name in names.items() if name}
+
     def _showing(self, tuned: Tuned) -> dict[str, Any]:
         train, switches = self._split.train, None
         if tuned.best is not None and self._subject.takes_switches:
@@ -206,6 +213,7 @@ class Tune(Resumable[TuneRequest, TuneResult]):
             "best": tuned.best,
             "switches": switches,
             "training_cost": tuned.cost,
+            "training_trials": tuned.best_trials,
             "evaluations": tuned.trials,
             "configurations": tuned.configurations,
             "solver_seconds": tuned.seconds,

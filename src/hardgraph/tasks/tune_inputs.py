@@ -21,7 +21,7 @@ from hardgraph.tasks.tune import Tune
 from hardgraph.tasks.tune_request import ON_PROGRAMS, TuneRequest, TuneResult
 from hardgraph.tuning.declared import as_space, space_of
 from hardgraph.tuning.runners.irace import TargetRunner
-from hardgraph.tuning.runners.irace_files import files_in, read_instances
+from hardgraph.tuning.runners.irace_files import files_in, instances_of
 from hardgraph.tuning.runners.plain import CostFunction, takes_trials
 from hardgraph.tuning.runners.scip import ScipOnPrograms
 from hardgraph.tuning.runners.subject import Graphless
@@ -130,13 +130,18 @@ def gathered(target: Target, given: Any, format: Format | None = None) -> list[A
         return list(given)
     if isinstance(target, TargetRunner):
         if is_path:
-            return read_instances(Path(given))
-        return [tuple(map(str, one)) if isinstance(one, tuple) else (str(one),) for one in given]
+            return instances_of([Path(given)])
+        return [tuple(map(_word, one if isinstance(one, tuple) else [one])) for one in given]
     if isinstance(given, list | tuple):
         return [one for part in given for one in gathered(target, part, format)]
     if isinstance(target, ScipOnPrograms):
         return _programs(given)
     return _graphs(given, format)
+
+
+def _word(given: Any) -> str:
+    """A path must hold in whatever folder the runner runs."""
+    return str(Path(given).absolute() if isinstance(given, os.PathLike) else given)
 
 
 def _programs(given: Any) -> list[Program]:

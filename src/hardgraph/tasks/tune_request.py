@@ -103,6 +103,8 @@ class TuneResult(StudyResult):
     default: Configuration | None = None
     training_cost: float | None = None
     """The winner's. It flatters, since the winner was chosen for it."""
+    training_trials: int = 0
+    """How many of the winner's trials that cost is of."""
     cutoff: float | None = None
     """The most that a trial is charged, before any penalty."""
     comparison: Comparison | None = None
@@ -123,6 +125,8 @@ class TuneResult(StudyResult):
     """Where the winner's answer is wrong or in dispute, in training or in the test."""
     unconfirmed: tuple[int, ...] = ()
     """The places of the other instances on which nothing confirms its answer."""
+    names: dict[int, str] = Field(default_factory=dict)
+    """By place, the files of the instances that crashed, were set aside or are in doubt."""
     inputs: dict[str, str] = Field(default_factory=dict)
     """Checksums of the user's code and of any instances that the request does not hold."""
     underway: SkipJsonSchema[Underway | None] = Field(None, repr=False)
@@ -161,18 +165,23 @@ class TuneResult(StudyResult):
         if self.training_cost is not None:
             tried = counted(self.configurations, "configuration")
             trained = counted(self.training_instances, "training instance")
+            own = f" in its {counted(self.training_trials, 'trial')}" * bool(self.training_trials)
             said.append(
-                f"It is the best of {tried} on {trained}, "
-                f"where its {cost} is {cost_text(self.training_cost)}."
+                f"It is the best of {tried} on {trained}. "
+                f"Its {cost} there is {cost_text(self.training_cost)}{own}."
             )
         if self.cutoff and self.training_cost is not None:
             most = charge(self.request["cost"], Score(self.cutoff, Outcome.LIMIT))
             if isclose(self.training_cost, most):
                 said.append("Even the winner reaches the cutoff. Raise it, and tune again.")
         if self.set_aside:
-            places = ", ".join(str(place + 1) for place in self.set_aside)
+            places = ", ".join(map(self.instance, self.set_aside))
             said.append(f"Instances left out, as every configuration failed on them: {places}.")
         return said
+
+    def instance(self, place: int) -> str:
+        """What to call the instance at this place among those given."""
+        return f"{place + 1} ({self.names[place]})" if place in self.names else str(place + 1)
 
     def _on_answers(self) -> list[str]:
         said = []
@@ -180,7 +189,7 @@ class TuneResult(StudyResult):
             first = self.doubts[0]
             said.append(
                 f"The winner's answer is in doubt on {counted(len(self.doubts), 'instance')}. "
-                f"On instance {first.instance + 1} {first.detail}"
+                f"On instance {self.instance(first.instance)} {first.detail}"
             )
         if self.unconfirmed:
             said.append(

@@ -99,6 +99,9 @@ class RunnerSubject(Subject[TargetRunner]):
     def identity(self, instance: Words) -> Hashable:
         return tuple(map(likeness, instance))
 
+    def name(self, instance: Words) -> str:
+        return " ".join([Path(instance[0]).name, *instance[1:]])
+
     def check(self) -> None:
         self.target.argv()
         if self.cappable and self.cutoff is None:
@@ -108,7 +111,10 @@ class RunnerSubject(Subject[TargetRunner]):
 
     def prepare(self) -> None:
         target, self._argv = self.target, self.target.argv()
-        self._process = Process(self._argv, memory=target.memory, directory=target.directory)
+        # A solver that reads its stdin would otherwise wait for ever.
+        self._process = Process(
+            self._argv, memory=target.memory, directory=target.directory, stdin=Path(os.devnull)
+        )
 
     def attempt(self, trial: Trial, limit: float | None) -> Attempt:
         bound = self.cutoff

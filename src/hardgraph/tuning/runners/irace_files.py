@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,6 +19,8 @@ Words: TypeAlias = tuple[str, ...]
 _ASSIGNMENT = re.compile(
     r"""([\w.]+)\s*(?:=|<-)\s*(?:"([^"]*)"|'([^']*)'|([^\s#;]+))\s*;?\s*(?:#.*)?"""
 )
+_LISTS = ("", ".txt", ".list", ".lst")
+_GLANCE = 10_000
 _TRUTHS = {"TRUE": 1, "T": 1, "FALSE": 0, "F": 0}
 _PATHS = {
     *("parameterFile", "forbiddenFile", "configurationsFile", "targetRunner", "execDir"),
@@ -83,6 +86,28 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(found)
 
 
+def instances_of(paths: Sequence[Path]) -> list[Words]:
+    """Each path is a folder, a list of instances, or an instance itself, as a shell's * gives."""
+    instances: list[Words] = []
+    for path in paths:
+        lone_text = len(paths) == 1 and path.suffix.lower() in _LISTS
+        if lone_text or not path.is_file() or _lists_files(path):
+            instances += read_instances(path)
+        else:
+            instances.append((str(path.absolute()),))
+    return instances
+
+
+def _lists_files(path: Path) -> bool:
+    """Whether its first entry is the name of another file."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        lines = (line.strip() for line in file.read(_GLANCE).splitlines())
+    first = next((line for line in lines if line and not line.startswith("#")), "")
+    names = first, *first.split()[:1], *re.findall(r"^[\"']([^\"']+)", first)
+    places = (home / name for name in names for home in (path.parent, Path()))
+    return any(map(os.path.isfile, places))
+
+
 def read_instances(path: Path, folder: Path | None = None) -> list[Words]:
     """A folder's files, or the lines of a list, each a file in `folder` and any further words.
 
@@ -91,18 +116,22 @@ def read_instances(path: Path, folder: Path | None = None) -> list[Words]:
     if path.is_dir():
         return [(str(file.absolute()),) for file in files_in(path)]
     source = Source.of_file(path)
+    homes = [folder.absolute()] if folder else [path.parent.absolute(), Path.cwd()]
+
+    def found(name: str) -> str | None:
+        return next((str(home / name) for home in homes if os.path.lexists(home / name)), None)
+
     instances = []
     for number, line in source.lines():
-        try:
-            words = shlex.split(line.partition("#")[0])
+        whole = line.strip()
+        try:  # A list that `ls` or `find` wrote has no quotes round its names.
+            is_name = whole and not whole.startswith("#") and found(whole)
+            words = [whole] if is_name else shlex.split(line.partition("#")[0])
         except ValueError as error:
             raise source.error(number, f"{error}.") from None
-        if words and folder:
-            instances.append((f"{folder.absolute()}/{words[0]}", *words[1:]))
-        elif words:
-            places = (home.absolute() / words[0] for home in (path.parent, Path()))
-            first = next((str(place) for place in places if os.path.lexists(place)), words[0])
-            instances.append((first, *words[1:]))
+        if words:
+            unfound = f"{homes[0]}/{words[0]}" if folder else words[0]
+            instances.append((found(words[0]) or unfound, *words[1:]))
     if not instances:
         raise source.error(None, "It lists no instances.")
     return instances

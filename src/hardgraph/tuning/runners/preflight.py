@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from time import monotonic
 
 from hardgraph.errors import TargetError
-from hardgraph.pictures.numbers import counted
 from hardgraph.target import Outcome
 from hardgraph.tuning.space import Parameter, Space
 from hardgraph.tuning.trial import Runner, Score, Trial
@@ -94,5 +93,6 @@ class Preflight:
 
 
 def broken(name: str, configurations: int, detail: str) -> TargetError:
-    tried = counted(configurations, "configuration")
-    return TargetError(f"{name} failed with every configuration ({tried} tried).\n{detail}")
+    return TargetError(
+        f"{name} failed with every configuration ({configurations:,} tried).\n{detail}"
+    )

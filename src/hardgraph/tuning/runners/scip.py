@@ -73,6 +73,9 @@ class ScipSubject(Subject[Scip | ScipOnPrograms]):
     def identity(self, instance: Graph | Program) -> Hashable:
         return instance if isinstance(instance, Graph) else instance.text or instance.graph6
 
+    def name(self, instance: Graph | Program) -> str:
+        return "" if isinstance(instance, Graph) else instance.name
+
     def check(self) -> None:
         require("scip", self.target.about.name)
         if self._rule:

@@ -92,6 +92,10 @@ class Subject(ABC, Generic[Solver]):
         """Equal for two copies of one instance."""
         return likeness(instance)
 
+    def name(self, instance: Any) -> str:
+        """What its user knows it by, if by more than its place."""
+        return ""
+
     def check(self) -> None:
         """Refuse, without running anything, what cannot be tuned."""
 
