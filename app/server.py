@@ -1,5 +1,6 @@
 """The two long-lived commands: the API with its workers, and workers alone."""
 
+import gc
 import logging
 import signal
 import socket
@@ -42,6 +43,7 @@ def serve(settings: ServiceSettings) -> None:
             ws="none",
         )
         server = uvicorn.Server(config)
+        gc.freeze()  # Or reading a large result would have the collector walk all that is loaded.
 
         def stop() -> None:
             server.should_exit = service.crew.stopping = True

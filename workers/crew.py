@@ -14,6 +14,7 @@ from contextlib import suppress
 import psutil
 from pydantic import SecretStr
 
+from hardgraph.workers.bell import Bell
 from hardgraph.workers.config import WorkerConfig
 from hardgraph.workers.database import Database, StoreError
 from hardgraph.workers.folders import sweep
@@ -31,13 +32,15 @@ _SECRETS = "HARDGRAPH_TOKEN", "HARDGRAPH_DATABASE_URL", "HARDGRAPH_REDIS_URL"
 
 
 class _Member:
-    def __init__(self, config: WorkerConfig) -> None:
+    def __init__(self, config: WorkerConfig, bell: int) -> None:
         self.name, self.born = secrets.token_hex(4), time.monotonic()
         # Solvers inherit the environment and clients see their stderr, so secrets go by pipe.
         environment = {k: v for k, v in os.environ.items() if k.upper() not in _SECRETS}
+        arguments = self.name, str(os.getpid()), str(bell)
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "hardgraph.workers.process", self.name, str(os.getpid())],
+            [sys.executable, "-P", "-m", "hardgraph.workers.process", *arguments],
             stdin=subprocess.PIPE,
+            pass_fds=[bell],
             env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **environment},
             start_new_session=True,  # Ctrl-C is for the crew, which passes it on.
         )
@@ -67,6 +70,7 @@ class Crew:
         self._members: list[_Member] = []
         self._unretired: list[tuple[str, str | None]] = []
         self._woken = threading.Event()
+        self._bell = Bell()
         self.stopping = False
         """Set this, from anywhere, to make `run` return."""
         self.pump = None
@@ -77,7 +81,10 @@ class Crew:
 
     def wake(self) -> None:
         """Say that runs were queued, which the next tick would otherwise find."""
-        self._woken.set()
+        if self.pump:
+            self._woken.set()
+        else:
+            self._bell.ring()
 
     def run(self) -> None:
         # The store and Redis may hang, so only this other thread waits for them.
@@ -103,9 +110,9 @@ class Crew:
                 log.warning("Worker lost", extra={"worker": member.name, "cause": member.death})
                 self._members.remove(member)
                 self._unretired.append((member.name, member.death))
-                self.wake()
+                self._woken.set()
         while len(self._members) < self._size:
-            self._members.append(_Member(self._config))
+            self._members.append(_Member(self._config, self._bell.ear))
 
     def _dismiss(self) -> None:
         for member in self._members:

@@ -12,12 +12,15 @@ from typing import Any, TypeVar
 import sqlalchemy as sql
 from sqlalchemy import exc
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.functions import FunctionElement
 
 from hardgraph.errors import HardgraphError, InputError
 from hardgraph.extras import require
 from hardgraph.workers.config import WorkerConfig
 
 Result = TypeVar("Result")
+_Pending = tuple[Callable[[], Any], Future[Any]]
 
 _PATIENCE_SECONDS = 10
 _MIGRATION_LOCK = 0x68617264
@@ -27,20 +30,37 @@ class StoreError(HardgraphError):
     """The database cannot be reached, or refuses to write. Trying again may work."""
 
 
+class _Now(FunctionElement[float]):
+    type = sql.Double()
+    inherit_cache = True
+
+
+@compiles(_Now)
+def _clock(_: _Now, compiler: sql.Compiled, **__: Any) -> str:
+    if compiler.dialect.name == "sqlite":
+        return "((julianday('now') - 2440587.5) * 86400)"
+    return "date_part('epoch', statement_timestamp())"
+
+
+NOW = _Now()
+"""The database's clock.
+
+Building a statement takes several times as long as running it, and writers hold a lock meanwhile.
+So those that every job needs are built once, from this and from bound parameters.
+"""
+
+
 class Database:
     def __init__(self, config: WorkerConfig) -> None:
         self.embedded = config.database_url is None
         if config.database_url is None:
             self._engine = _sqlite(config.data)
-            clock = "((julianday('now') - 2440587.5) * 86400)"
         else:
             self._engine = _postgresql(config.database_url.get_secret_value(), config.lease_seconds)
-            clock = "date_part('epoch', statement_timestamp())"
-        self.now = sql.literal_column(clock, sql.Double)
         # SQLite's writers wait by sleeping and trying again, so our own threads queue here.
         self._turn = threading.Lock()
         self._current: ContextVar[sql.Connection | None] = ContextVar("transaction", default=None)
-        self._pending: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+        self._pending: deque[_Pending] = deque()
         self._leading = threading.Lock()
 
     @contextmanager
@@ -81,12 +101,17 @@ class Database:
         self._pending.append((action, outcome))
         with self._leading:
             if not outcome.done():
-                self._commit([self._pending.popleft() for _ in range(len(self._pending))])
+                self._commit(self._gather(), joinable=True)
         return outcome.result()
 
-    def _commit(self, batch: list[tuple[Callable[[], Any], Future[Any]]]) -> None:
+    def _gather(self) -> list[_Pending]:
+        return [self._pending.popleft() for _ in range(len(self._pending))]
+
+    def _commit(self, batch: list[_Pending], *, joinable: bool = False) -> None:
         try:
             with self.write():
+                if joinable:  # By those that came while it waited for another process's commit.
+                    batch += self._gather()
                 results = [action() for action, _ in batch]
         except Exception as error:
             if len(batch) > 1 and not isinstance(error, StoreError):
@@ -100,8 +125,9 @@ class Database:
                 outcome.set_result(result)
 
     def upsert(self, table: sql.Table, **values: Any) -> sql.Insert:
+        """A statement that takes the rest of the row as its parameters."""
         insert = (sqlite.insert if self.embedded else postgresql.insert)(table).values(values)
-        changes = {name: insert.excluded[name] for name in values if name not in table.primary_key}
+        changes = {one.name: insert.excluded[one.name] for one in table.c if not one.primary_key}
         return insert.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
 
     def migrate(self) -> None:

@@ -5,39 +5,38 @@ A transaction that changes both a job and its runs takes the job's lock first, s
 
 import sqlalchemy as sql
 
+from hardgraph.workers.database import NOW
 from hardgraph.workers.schema import OPEN, JobState, jobs, runs
 
-Clock = sql.ColumnElement[float]
-
+JOB: sql.BindParameter[str] = sql.bindparam("job")
 RELEASED = {"worker": None, "epoch": runs.c.epoch + 1}
 ENDED = {**RELEASED, "due": None, "rate": None}
+
+_CHANGE = jobs.update().where(jobs.c.id == JOB)
+_LOCK = _CHANGE.where(jobs.c.state.in_(OPEN)).values(revision=jobs.c.revision + 1)
+_UNENDED = sql.exists().where(runs.c.job_id == JOB, runs.c.due.is_not(None))
+_SETTLE = _CHANGE.where(~_UNENDED).values(
+    state=sql.func.coalesce(jobs.c.ending, "done"), finished=NOW
+)
 
 
 def lock(connection: sql.Connection, job_id: str) -> bool:
     """Take a job's lock and note that it changes. False if it has ended or is gone."""
-    change = jobs.update().where(jobs.c.id == job_id, jobs.c.state.in_(OPEN))
-    return bool(connection.execute(change.values(revision=jobs.c.revision + 1)).rowcount)
+    return bool(connection.execute(_LOCK, {"job": job_id}).rowcount)
 
 
-def halt(
-    connection: sql.Connection, now: Clock, job_id: str, state: JobState, *, force: bool = False
-) -> None:
+def halt(connection: sql.Connection, job_id: str, state: JobState, *, force: bool = False) -> None:
     """End the runs that wait. The workers of the others see `ending`, and save one last time.
 
     A job that is already ending keeps the state that it was first given.
     """
     first = jobs.update().where(jobs.c.id == job_id, jobs.c.ending.is_(None))
     connection.execute(first.values(ending=state))
-    unheld = sql.true() if force else runs.c.worker.is_(None) | (runs.c.due <= now)
+    unheld = sql.true() if force else runs.c.worker.is_(None) | (runs.c.due <= NOW)
     connection.execute(runs.update().where(runs.c.job_id == job_id, unheld).values(ENDED))
-    settle(connection, now, job_id)
+    settle(connection, job_id)
 
 
-def settle(connection: sql.Connection, now: Clock, job_id: str) -> None:
+def settle(connection: sql.Connection, job_id: str) -> None:
     """End the job if its runs have all ended."""
-    unended = sql.exists().where(runs.c.job_id == job_id, runs.c.due.is_not(None))
-    connection.execute(
-        jobs.update()
-        .where(jobs.c.id == job_id, ~unended)
-        .values(state=sql.func.coalesce(jobs.c.ending, "done"), finished=now)
-    )
+    connection.execute(_SETTLE, {"job": job_id})

@@ -28,7 +28,8 @@ def sweep(data: Path, jobs: Jobs) -> None:
     pattern = folder_of(data, "*")
     for folder in list(pattern.parent.glob(pattern.name)):
         with suppress(StoreError, OSError):  # The next sweep tries again.
-            if not jobs.is_open(folder.name.removeprefix(_PREFIX)):
+            stamps = jobs.stamps([folder.name.removeprefix(_PREFIX)]).values()
+            if not any(stamp.open for stamp in stamps):
                 # Under another name, so that a job that is continued meanwhile starts afresh.
                 doomed = folder.rename(folder_of(data, f"gone-{secrets.token_hex(4)}"))
                 shutil.rmtree(doomed, ignore_errors=True)

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from math import inf
@@ -13,8 +13,8 @@ from sqlalchemy.exc import IntegrityError
 
 from hardgraph.errors import HardgraphError
 from hardgraph.searching.report import Improvement, Progress
-from hardgraph.workers.database import Database
-from hardgraph.workers.ending import halt, lock
+from hardgraph.workers.database import NOW, Database
+from hardgraph.workers.ending import JOB, halt, lock
 from hardgraph.workers.leases import Saved
 from hardgraph.workers.schema import OPEN, JobState, jobs, requests, runs, saves
 
@@ -22,6 +22,25 @@ BASELINE = "baseline"
 """The kind of job that belongs to another: listings leave it out, and it is deleted with that."""
 
 _LONGEST_OUTLINED = 1000
+
+_ONE = (
+    sql.select(jobs, runs.c.progress, runs.c.history, runs.c.rate)
+    .select_from(jobs.join(runs))
+    .where(jobs.c.id == JOB)
+    .order_by(runs.c.position)
+)
+_BRIEF = _ONE.add_columns(jobs.c.outline.label("request"))
+_WHOLE = _ONE.add_columns(
+    sql.case((runs.c.position == 0, requests.c.request)).label("request")
+).join(requests, requests.c.job_id == jobs.c.id)
+_STAMPS = sql.select(jobs.c.id, jobs.c.revision, jobs.c.state).where(
+    jobs.c.id.in_(sql.bindparam("ids"))
+)
+_KEYED = sql.select(jobs.c.id, jobs.c.digest).where(jobs.c.idempotency_key == sql.bindparam("key"))
+_OPEN_COUNT = sql.select(sql.func.count()).where(jobs.c.state.in_(OPEN))
+_NEW_JOB = jobs.insert().values(created=NOW, state="queued", revision=0)
+_NEW_REQUEST = requests.insert()
+_NEW_RUN = runs.insert().values(due=NOW, epoch=0, attempts=0, progress="{}", history="[]")
 
 
 class UnknownJobError(HardgraphError):
@@ -59,6 +78,13 @@ class Repeatable(NamedTuple):
     digest: str
 
 
+class Stamp(NamedTuple):
+    """What says whether a job has changed, and is far cheaper to read."""
+
+    revision: int
+    open: bool
+
+
 class RunRecord(NamedTuple):
     progress: Progress
     history: tuple[Improvement, ...]
@@ -91,20 +117,9 @@ class JobRecord:
 class Jobs:
     def __init__(self, database: Database, max_open: float = inf) -> None:
         self._database, self._max_open = database, max_open
-        one = (
-            sql.select(jobs, runs.c.progress, runs.c.history, runs.c.rate)
-            .select_from(jobs.join(runs))
-            .where(jobs.c.id == sql.bindparam("id"))
-            .order_by(runs.c.position)
-        )
-        once = sql.case((runs.c.position == 0, requests.c.request))
-        self._whole = one.add_columns(once.label("request")).join(
-            requests, requests.c.job_id == jobs.c.id
-        )
-        self._brief = one.add_columns(jobs.c.outline.label("request"))
 
     def submit(self, order: Order, repeatable: Repeatable | None = None) -> JobRecord:
-        """Queue a job, or give the one that an earlier submission with this key made."""
+        """Queue a job, or find the one that this key has made. Either is given in brief."""
         try:
             return self._database.together(lambda: self._insert(order, repeatable))
         except IntegrityError:  # The same key came in twice at once, and the other one won.
@@ -120,17 +135,16 @@ class Jobs:
         with self._database.read() as connection:
             return self._get(connection, job_id, brief=brief)
 
-    def is_open(self, job_id: str) -> bool:
+    def stamps(self, ids: Collection[str]) -> dict[str, Stamp]:
+        """Of those among these jobs that exist."""
         with self._database.read() as connection:
-            return connection.scalar(sql.select(jobs.c.state).where(jobs.c.id == job_id)) in OPEN
+            rows = connection.execute(_STAMPS, {"ids": list(ids)})
+            return {row.id: Stamp(row.revision, row.state in OPEN) for row in rows}
 
-    def revision(self, job_id: str) -> int:
-        """A number that changes whenever the job does, and is far cheaper to read."""
-        with self._database.read() as connection:
-            revision = connection.scalar(sql.select(jobs.c.revision).where(jobs.c.id == job_id))
-        if revision is None:
-            raise UnknownJobError(job_id)
-        return int(revision)
+    def stamp(self, job_id: str) -> Stamp:
+        if stamp := self.stamps([job_id]).get(job_id):
+            return stamp
+        raise UnknownJobError(job_id)
 
     def page(self, limit: int, before: int | None = None, **filters: str | None) -> list[JobRecord]:
         """The newest jobs, with no history and with only the short fields of their requests."""
@@ -173,7 +187,7 @@ class Jobs:
         """End a job once its workers have saved what they found, or with `force` at once."""
         with self._database.write() as connection:
             if lock(connection, job_id):
-                halt(connection, self._database.now, job_id, "cancelled", force=force)
+                halt(connection, job_id, "cancelled", force=force)
             return self._get(connection, job_id, brief=True)
 
     def reopen(self, job: JobRecord, order: Order) -> JobRecord:
@@ -195,7 +209,7 @@ class Jobs:
             connection.execute(
                 runs.update()
                 .where(runs.c.job_id == job.id)
-                .values(due=self._database.now, attempts=0, death=None, saved=None)
+                .values(due=NOW, attempts=0, death=None, saved=None)
             )
             return self._get(connection, job.id)
 
@@ -214,49 +228,42 @@ class Jobs:
 
     def _insert(self, order: Order, repeatable: Repeatable | None) -> JobRecord:
         job_id = _baseline_id(order.baseline_of) if order.baseline_of else secrets.token_hex(8)
-        now = self._database.now
         key, digest = repeatable or (None, None)
         job = {name: getattr(order, name) for name in ("kind", "target", "unit", "budget")}
-        job |= {"id": job_id, "state": "queued", "revision": 0, "outline": _outline(order)}
-        run = {"job_id": job_id, "epoch": 0, "attempts": 0, "progress": "{}", "history": "[]"}
+        job |= {"id": job_id, "outline": _outline(order), "idempotency_key": key, "digest": digest}
+        request = {"job_id": job_id, "request": json.dumps(order.request)}
         with self._database.write() as connection:
             if repeatable and (earlier := self._earlier(connection, repeatable)):
                 return earlier
             self._check_room(connection)
+            connection.execute(_NEW_JOB, job)
+            connection.execute(_NEW_REQUEST, request)
             connection.execute(
-                jobs.insert().values(created=now), job | {"idempotency_key": key, "digest": digest}
-            )
-            connection.execute(
-                requests.insert(), {"job_id": job_id, "request": json.dumps(order.request)}
-            )
-            connection.execute(
-                runs.insert().values(due=now), [run | {"position": p} for p in range(order.runs)]
+                _NEW_RUN, [{"job_id": job_id, "position": p} for p in range(order.runs)]
             )
             if order.saved:
                 first = {"job_id": job_id, "position": 0, **order.saved._asdict()}
                 connection.execute(saves.insert(), first)
-            return self._get(connection, job_id)
+            return self._get(connection, job_id, brief=True)
 
     def _earlier(self, connection: sql.Connection, repeatable: Repeatable) -> JobRecord | None:
-        same_key = jobs.c.idempotency_key == repeatable.key
-        job = connection.execute(sql.select(jobs.c.id, jobs.c.digest).where(same_key)).first()
+        job = connection.execute(_KEYED, {"key": repeatable.key}).first()
         if job and job.digest != repeatable.digest:
             raise ConflictError(
                 f"This Idempotency-Key made job {job.id}, from a different request."
             )
-        return self._get(connection, job.id) if job else None
+        return self._get(connection, job.id, brief=True) if job else None
 
     def _check_room(self, connection: sql.Connection) -> None:
-        count = sql.select(sql.func.count()).where(jobs.c.state.in_(OPEN))
-        if connection.execute(count).scalar_one() >= self._max_open:
+        if connection.execute(_OPEN_COUNT).scalar_one() >= self._max_open:
             raise QueueFullError(
                 f"The queue is full, at {self._max_open:,} jobs. Try again when some have ended."
             )
 
     def _get(self, connection: sql.Connection, job_id: str, *, brief: bool = False) -> JobRecord:
-        query = self._brief if brief else self._whole
+        query = _BRIEF if brief else _WHOLE
         # One statement, so that the job and its runs are seen at the same moment.
-        if found := _records(connection.execute(query, {"id": job_id}).all()):
+        if found := _records(connection.execute(query, {"job": job_id}).all()):
             return found[0]
         raise UnknownJobError(job_id)
 

@@ -12,7 +12,8 @@ from hardgraph.workers.crew import GRACE_SECONDS
 from hardgraph.workers.worker import Worker
 
 
-def main(name: str, parent: int) -> None:
+def main(name: str, parent: int, bell: int) -> None:
+    os.set_inheritable(bell, False)
     threading.Thread(target=_follow, args=(parent,), name="follower", daemon=True).start()
     config = WorkerConfig.model_validate_json(sys.stdin.read())
     logs.configure(config)
@@ -30,7 +31,7 @@ def main(name: str, parent: int) -> None:
 
         listen(worker, config.redis_url.get_secret_value())
     else:
-        worker.poll()
+        worker.poll(bell)
 
 
 def _follow(parent: int) -> None:
@@ -43,5 +44,5 @@ def _follow(parent: int) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main(sys.argv[1], *map(int, sys.argv[2:]))
     os._exit(0)  # Unloading Numba and torch takes a second, and frees nothing that exiting won't.

@@ -12,6 +12,7 @@ from typing import TypeVar
 from hardgraph.errors import HardgraphError
 from hardgraph.external.threads import default_width
 from hardgraph.tasks.studies import Room
+from hardgraph.workers.bell import listen_for
 from hardgraph.workers.config import WorkerConfig, for_clients
 from hardgraph.workers.database import Database, StoreError
 from hardgraph.workers.folders import folder_of, sweep
@@ -71,12 +72,12 @@ class Worker:
                 warm_up()
         self._warming = False
 
-    def poll(self) -> None:
+    def poll(self, bell: int) -> None:
         """Work until told to leave, looking for runs in the store itself."""
         self._polling = True
         while not self.leaving:
             if not self.step():
-                time.sleep(_IDLE_SECONDS)
+                listen_for(bell, _IDLE_SECONDS)
 
     def step(self) -> bool:
         """Work on the run that has waited longest, until it ends or another's turn comes.

@@ -4,7 +4,6 @@ import json
 import logging
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from math import inf
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
@@ -72,7 +71,7 @@ async def follow_job(service: Serving, job: Polled) -> AsyncIterator[Job]:
     """The job now and at each change, as server-sent events. The stream ends when the job does."""
     yield view_of(job)
     with suppress(UnknownJobError, StoreError):  # The client learns which when it reconnects.
-        async for changed in service.follow(job, inf):
+        async for changed in service.follow(job):
             yield view_of(changed)
 
 

@@ -27,6 +27,7 @@ from hardgraph.workers.kinds.evaluation import EvaluationResult
 router = APIRouter(prefix="/jobs/{id}", tags=["results"], responses=documented(404))
 
 _CHUNK_BYTES = 1 << 16
+_LISTS = "instances", "order", "rows", "measurements"
 _ENCODING = threading.Lock()
 _RESULTS = [SearchResult, EvaluationResult, *(entry.result for entry in STUDIES.values())]
 
@@ -51,9 +52,17 @@ Searched = Annotated[SearchResult, Depends(_search_result)]
 
 
 @router.get("/result", response_model=reduce(or_, _RESULTS))
-def get_result(service: Serving, job_id: JobId) -> Response:
+def get_result(
+    service: Serving,
+    job_id: JobId,
+    limit: Annotated[
+        int | None, Query(ge=0, description=f"Cut these lists to so many: {', '.join(_LISTS)}.")
+    ] = None,
+) -> Response:
     """All of it. For a search or a study, this is what its command prints with `--json`."""
-    return Response(export.published(service.result(job_id)), media_type="application/json")
+    result = service.result(job_id)
+    cut = {name: value[:limit] for name, value in result if name in _LISTS}
+    return Response(export.published(result.model_copy(update=cut)), media_type="application/json")
 
 
 @router.get("/instances")

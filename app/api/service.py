@@ -1,14 +1,15 @@
 """What the routes share: the store, and the ways to follow a job and to read its result."""
 
 import asyncio
-import time
+import threading
 from collections.abc import AsyncIterator
 from functools import lru_cache
+from math import inf
 from typing import Annotated, Any
 
 from fastapi import Depends, Path, Request
-from starlette.concurrency import run_in_threadpool
 
+from hardgraph.app.api.watch import Watch
 from hardgraph.app.replies import Job, JobSummary
 from hardgraph.app.settings import ServiceSettings
 from hardgraph.model import Model
@@ -21,9 +22,6 @@ from hardgraph.workers.kinds import KINDS
 from hardgraph.workers.kinds.kind import progress_of
 from hardgraph.workers.leases import Leases
 
-_LAG, _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.02, 0.02, 0.2
-"""The store is asked often enough that news is late by at most this share of the job's time."""
-
 
 class Service:
     def __init__(self, settings: ServiceSettings) -> None:
@@ -33,26 +31,24 @@ class Service:
         self.crew = Crew(settings, self.database, settings.workers)
         self.jobs = Jobs(self.database, settings.max_open_jobs)
         self.leases = Leases(self.database, settings.lease_seconds)
+        self._watch = Watch(self.jobs, lambda: self.crew.stopping)
         # People download a job's instances one after another, and merging runs is not free.
         self._result = lru_cache(maxsize=4)(self._merge)
+        self._turn = lru_cache(maxsize=64)(lambda _: threading.Lock())
 
     def result(self, job_id: str) -> Model:
-        return self._result(job_id, self.jobs.revision(job_id))
+        with self._turn(job_id):  # Requests that come together share one reading.
+            return self._result(job_id, self.jobs.stamp(job_id).revision)
 
-    async def follow(self, job: JobRecord, seconds: float) -> AsyncIterator[JobRecord]:
-        """The job at each change, until it ends, the time is up or the server stops."""
-        deadline = (began := time.monotonic()) + seconds
-        began -= max(run.progress.seconds for run in job.runs)
-        while job.open and not self.crew.stopping and (left := deadline - time.monotonic()) > 0:
-            pause = max(_SHORTEST_PAUSE, _LAG * (time.monotonic() - began))
-            await asyncio.sleep(min(pause, _LONGEST_PAUSE, left))
-            if await run_in_threadpool(self.jobs.revision, job.id) != job.revision:
-                yield (job := await run_in_threadpool(self.jobs.get, job.id, brief=True))
+    async def follow(self, job: JobRecord) -> AsyncIterator[JobRecord]:
+        """The job at each change, until it ends or the server stops."""
+        while job.open and not self.crew.stopping:
+            yield (job := await asyncio.wrap_future(self._watch.news(job, inf, to_end=False)))
 
     async def wait(self, job: JobRecord, seconds: float) -> JobRecord:
         """The job once it has ended, or as it is after so many seconds."""
-        async for changed in self.follow(job, seconds):
-            job = changed
+        if job.open and seconds:
+            return await asyncio.wrap_future(self._watch.news(job, seconds, to_end=True))
         return job
 
     def _merge(self, job_id: str, _revision: int) -> Model:
