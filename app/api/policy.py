@@ -13,6 +13,7 @@ from hardgraph.app.settings import ServiceSettings
 from hardgraph.branching.families import SIZES
 from hardgraph.branching.sizing import SizeClass
 from hardgraph.errors import InputError
+from hardgraph.formats.graph6 import vertex_count
 from hardgraph.graph import Graph
 from hardgraph.mip.program import Program
 from hardgraph.searching.strategies.reinforce import Reinforce
@@ -87,7 +88,7 @@ def _admit_study(study: BaseStudy[Any, Any], settings: ServiceSettings) -> None:
             case "graph":
                 _admit_sizes(field, [Graph.from_graph6(value).n], settings)
             case "graphs" | "test_graphs" if value:
-                _admit_sizes(field, [Graph.from_graph6(text).n for text in value], settings)
+                _admit_sizes(field, list(map(vertex_count, value)), settings)
             case "programs" | "test_programs":
                 _admit_programs(field, value, settings)
             case "sizes":

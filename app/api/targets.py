@@ -1,5 +1,6 @@
 """The catalogue: what a request can name."""
 
+from functools import cache
 from typing import Any
 
 from fastapi import APIRouter
@@ -39,6 +40,11 @@ def list_targets(service: Serving) -> list[Listing]:
     return [_listing(name, target, most) for name, target in service.catalogue.items()]
 
 
+@cache
+def _parameters(kind: type[Target]) -> dict[str, Any]:
+    return dict(kind.model_json_schema()["properties"])
+
+
 def _listing(name: str, target: Target, most_vertices: int) -> Listing:
     about, missing = target.about, None
     built_in = name in TARGETS
@@ -56,6 +62,6 @@ def _listing(name: str, target: Target, most_vertices: int) -> Listing:
         max_vertices=min(about.max_vertices, most_vertices),
         built_in=built_in,
         missing=missing,
-        parameters=target.model_json_schema()["properties"] if built_in else {},
+        parameters=_parameters(type(target)) if built_in else {},
         tunable=getattr(target, "tunable", ()) if built_in else (),
     )
