@@ -5,6 +5,7 @@ import { parse, stringify } from "./json.js";
 import { replaceToken, token } from "./token.js";
 
 const RETRY_MILLISECONDS = 1000;
+const [QUICKEST_SECONDS, SLOWEST_SECONDS, WAIT_PER_SHOW] = [0.5, 5, 15];
 const PASSING = [undefined, 502, 503, 504];
 
 class Refusal extends Error {
@@ -80,13 +81,18 @@ export const isOpen = (job) => job.state === "queued" || job.state === "running"
 
 export const pathOf = (id) => `/jobs/${encodeURIComponent(id)}`;
 
-/** Show a job now, and again at each change until it ends. */
+/** Show a job now, as it changes, and at once when it ends. A slow view is refreshed less often. */
 export function follow(id, signal, show) {
-  let shown;
+  let [shown, wait] = [null, 0];
   return repeat(async () => {
-    const job = await get(`${pathOf(id)}?wait=${shown ? 0.4 : 0}`, signal);
+    const job = await get(`${pathOf(id)}?wait=${wait}`, signal);
     const now = `${job.state} ${job.evaluations} ${job.seconds}`;
-    if (now !== shown) await show(job);
+    if (now !== shown) {
+      const began = performance.now();
+      await show(job);
+      const rest = Math.round(WAIT_PER_SHOW * (performance.now() - began)) / 1000;
+      wait = Math.max(QUICKEST_SECONDS, Math.min(rest, job.seconds, SLOWEST_SECONDS));
+    }
     shown = now;
     return isOpen(job);
   });

@@ -9,6 +9,8 @@ import { formatMenu, graphDownload, picture } from "./picture.js";
 import { answered, counted, factor, inFull, sized } from "./words.js";
 
 const PAGE = 10;
+/** Until it has worked this long, a search shares neither workers nor cores with its baseline. */
+const HEAD_START_SECONDS = 5;
 
 /** Radio buttons, so that the arrow keys go through the graphs. */
 export function rankChoice(rank, chosen, label, choose) {
@@ -129,9 +131,10 @@ export function searchView(job, signal) {
 
   async function show(latest, showFacts) {
     job = latest;
-    // A search that failed at once has nothing to be set against.
-    if (isOpen(job) || job.evaluations) started ??= followBaseline(showFacts).catch(complain);
     await instances.load();
+    // A search that failed at once has nothing to be set against.
+    const due = isOpen(job) ? job.seconds >= HEAD_START_SECONDS : job.evaluations;
+    if (due) started ??= followBaseline(showFacts).catch(complain);
     if (job.crash_count) crashes.show(await get(`${pathOf(id)}/crashes`, signal), job.crash_count);
     return { facts: draw() };
   }
@@ -142,7 +145,8 @@ export function searchView(job, signal) {
 
 function againstRandom(job, baseline) {
   const [ours, theirs] = [job.best_hardness, baseline?.best_hardness];
-  if (theirs == null) return ["Against random", "–", baseline?.error && "the baseline failed"];
+  const soon = !baseline && isOpen(job) && `after ${HEAD_START_SECONDS} s, or at the end`;
+  if (theirs == null) return ["Against random", "–", baseline?.error ? "the baseline failed" : soon];
   const comparable = ours > 0 && theirs > 0 && baseline.best_exact;
   const times =
     comparable && `${job.best_exact ? "" : "≥ "}${factor(Number(ours) / Number(theirs))}`;
@@ -157,7 +161,8 @@ export function sampleView(job, signal) {
   const [instances, crashes] = [browser(job, signal), crashList(job.id, signal)];
 
   async function show() {
-    const [result] = await Promise.all([get(`${pathOf(job.id)}/result`, signal), instances.load()]);
+    const figures = get(`${pathOf(job.id)}/result?limit=0`, signal);
+    const [result] = await Promise.all([figures, instances.load()]);
     const trained =
       result.trained_hardness != null && `the search found ${inFull(result.trained_hardness)}`;
     const variety =

@@ -1,4 +1,4 @@
-// The views of the jobs whose whole result is small enough to fetch at each change.
+// The views of the jobs that are shown from their result, with its long lists cut.
 
 import { fileButton, studyButton } from "./actions.js";
 import { get, pathOf } from "./api.js";
@@ -143,12 +143,12 @@ function growth({ id }, signal) {
 function features({ id }) {
   const list = h("div", { class: "features" });
 
-  function show({ rows }) {
+  function show({ rows, evaluations: count }) {
     const heads = Object.keys(rows[0] ?? {}).filter((head) => head !== "graph6");
     const cell = (value) => (typeof value === "string" ? value : answered(value));
-    const cells = rows.slice(0, MOST_ROWS).map((row) => heads.map((head) => cell(row[head])));
-    refill(list, table({ heads, rows: cells, numbers: heads.slice(1) }), others(rows.length));
-    return [["Graphs", inFull(rows.length), rows.length && counted(heads.length + 1, "column")]];
+    const cells = rows.map((row) => heads.map((head) => cell(row[head])));
+    refill(list, table({ heads, rows: cells, numbers: heads.slice(1) }), others(count));
+    return [["Graphs", inFull(count), count && counted(heads.length + 1, "column")]];
   }
 
   return {
@@ -160,7 +160,7 @@ function features({ id }) {
 function evaluation({ id, unit }) {
   const list = h("div");
 
-  function show({ measurements }) {
+  function show({ measurements }, { evaluations: count }) {
     const heads = ["Graph", "Hardness", "Vertices", "Edges", "Answer", "Note"];
     const row = (one, at) => [
       `${at + 1}`,
@@ -170,20 +170,20 @@ function evaluation({ id, unit }) {
       answered(one.answer),
       one.detail,
     ];
-    const rows = measurements.slice(0, MOST_ROWS).map(row);
-    refill(list, table({ heads, rows, numbers: heads.slice(1, 5) }), others(measurements.length));
-    return [["Graphs", inFull(measurements.length), `hardness: ${unit}`]];
+    const rows = measurements.map(row);
+    refill(list, table({ heads, rows, numbers: heads.slice(1, 5) }), others(count));
+    return [["Graphs", inFull(count), `hardness: ${unit}`]];
   }
 
   const studies = ["explain", "features"].map((kind) => studyButton(kind, id));
   return { element: card("Measurements", list, actions(studies)), show };
 }
 
-const ofWholeResult = (makeView) => (job, signal) => {
+const ofResult = (makeView) => (job, signal) => {
   const view = makeView(job, signal);
-  const show = async () => {
-    const result = await get(`${pathOf(job.id)}/result`, signal);
-    return { facts: await view.show(result), share: result.share_done };
+  const show = async (latest) => {
+    const result = await get(`${pathOf(job.id)}/result?limit=${MOST_ROWS}`, signal);
+    return { facts: await view.show(result, latest), share: result.share_done };
   };
   return { ...view, show };
 };
@@ -191,6 +191,6 @@ const ofWholeResult = (makeView) => (job, signal) => {
 export const STUDY_VIEWS = Object.fromEntries(
   Object.entries({ shrink, explain, growth, features, evaluation }).map(([kind, view]) => [
     kind,
-    ofWholeResult(view),
+    ofResult(view),
   ]),
 );
