@@ -23,11 +23,13 @@ _START = """async ([route, body]) => {
   const { start } = await import("/static/web/actions.js");
   const main = document.querySelector("main");
   const marks = [performance.now()];
-  const watcher = new MutationObserver(() => marks.push(performance.now()));
-  watcher.observe(main, { subtree: true, childList: true, attributes: true });
-  const pause = () => new Promise((resolve) => setTimeout(resolve, 10));
+  const ended = Promise.withResolvers();
+  new MutationObserver(() => {
+    marks.push(performance.now());
+    if (main.querySelector(".summary progress[hidden]")) ended.resolve();
+  }).observe(main, { subtree: true, childList: true, attributes: true });
   await start(route, body);
-  while (!main.querySelector(".summary progress[hidden]")) await pause();
+  await ended.promise;
   if (!main.querySelector(".heading .state.done")) throw new Error(main.innerText);
   await Promise.allSettled([...main.querySelectorAll("img")].map((image) => image.decode()));
   return [...marks, performance.now()].map((mark) => mark / 1000);
@@ -85,10 +87,11 @@ def page(case: Case, server: Server, tab: Page) -> Timing:
     tab.goto(f"http://127.0.0.1:{server.port}/#/")
     tab.wait_for_selector("form")
     timing = Timing.of(tab.evaluate(_START, [case.route, case.body]))
+    path = tab.evaluate("location.hash.slice(1)")
     tab.goto("about:blank")
-    ask = server.caller()
-    for job in ask("GET", "/jobs?kind=baseline&limit=1")["jobs"]:  # It must not slow what follows.
-        ask("POST", f"/jobs/{job['id']}/cancel")
+    if case.route == "/searches":  # Its baseline must not slow what follows.
+        ask = server.caller()
+        ask("POST", f"/jobs/{ask('POST', f'{path}/baseline')['id']}/cancel")
     return timing
 
 
