@@ -8,6 +8,7 @@ import pytest
 import hardgraph
 from hardgraph.errors import InputError
 from hardgraph.graph import Graph
+from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.target import never
 from hardgraph.tasks.harden import Harden, HardenRequest, HardenResult
 
@@ -180,3 +181,10 @@ def test_refusals_name_their_cause(line, cause, run, tmp_path):
 def test_another_hardening_cannot_be_resumed(steps):
     with pytest.raises(InputError, match="other settings"):
         hardgraph.harden(COLOURING, saved=steps[1], **SMALL | {"n": 25})
+
+
+def test_a_tuned_solvers_values_are_where_hardening_starts():
+    tuned = TARGETS[COLOURING].model_validate({"peeling": "off", "symmetry": True})
+    result = hardgraph.harden(tuned, parameters={"splitting": False}, **TINY)
+    assert result.rounds[0].configuration["symmetry"] is True
+    assert result.request["parameters"] == {"splitting": False}

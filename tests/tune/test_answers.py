@@ -79,6 +79,7 @@ def test_a_gain_over_a_default_that_never_answers_has_a_proviso():
     target = solver("vertex-cover", 1, 0)
     result = hardgraph.tune(target, STARS, space={"how": ["slow", "hasty"]}, cutoff=50, seed=1)
     assert (result.comparison.verdict, len(result.unconfirmed)) == ("better if right", 12)
+    assert "cutoff on 0 of 6 unseen instances, and the default on 6." in " ".join(result.summary)
 
 
 def test_a_heuristics_bare_number_has_a_proviso_and_its_certificate_has_none():

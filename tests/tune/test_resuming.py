@@ -44,7 +44,7 @@ def noticed(work, change, said):
     assert whole.stop_reason == "finished"
     change()
     for saved in half, whole:
-        with pytest.raises(InputError, match=f"What has changed: {said}"):
+        with pytest.raises(InputError, match=f"What has changed: (the file )?{said}"):
             work(saved=saved)
 
 

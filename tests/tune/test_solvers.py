@@ -298,3 +298,20 @@ def test_the_example_lowers_the_worst_case(capsys):
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "tune_clique.py"))
     assert "The winner is better than the default." in capsys.readouterr().out
     assert example["again"].best.hardness < example["hard"].best.hardness
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "slow {True, False} [True]\nrate {2, 0.5} [2]\nmode {1, one} [1]\n",
+        'slow "" c (TRUE, FALSE)\nrate "" o (2, 0.5)\nmode "" c (1, one)\n',
+    ],
+)
+def test_a_function_gets_a_files_choices_as_numbers_and_bools(tmp_path, text):
+    def cost(graph, slow=True, rate=2, mode="1"):
+        return 10 * bool(slow) + rate + len(mode)
+
+    (tmp_path / "space").write_text(text)
+    result = hardgraph.tune(cost, GRAPHS[:2], space=tmp_path / "space", budget=30, seed=1)
+    assert result.tuned.arguments == {"slow": False, "rate": 0.5, "mode": "1"}
+    assert (result.comparison.winner.cost, result.comparison.default.cost) == (1.5, 13)

@@ -1,13 +1,15 @@
 """`hardgraph.harden`: a hardening from the things that Python users have at hand."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
+from hardgraph.target import Target
 from hardgraph.tasks.functions import AnyTarget, checked
 from hardgraph.tasks.harden import Harden, HardenRequest, HardenResult
 from hardgraph.tasks.request import as_target, configured
-from hardgraph.tasks.tune_inputs import gathered
+from hardgraph.tasks.tune_inputs import gathered, released
 from hardgraph.tuning.declared import as_space
+from hardgraph.tuning.space import Space
 
 
 def harden(
@@ -40,7 +42,16 @@ def harden(
         names = {parameter.name for parameter in space.parameters}
         space = space.fixing({name: free.pop(name) for name in names & free.keys()})
     chosen = configured(as_target(target), free)
+    chosen, space = to_harden(chosen, space, free, settings)
     if saved:
         settings.setdefault("seed", saved.request["seed"])
     fields = {"n": n, "space": space, "graphs": gathered(chosen, graphs), **settings}
     return Harden.of(checked(HardenRequest, chosen, fields), target=chosen).run(progress, saved)
+
+
+def to_harden(
+    target: Target, space: Space | None, held: Container[str], settings: Mapping[str, Any]
+) -> tuple[Target, Space | None]:
+    """A tuned solver's values are where tuning starts, unless a rule is learned round them."""
+    learns = settings.get("learn") or getattr(target, "rule", None)
+    return (target, space) if learns else released(target, space, held)

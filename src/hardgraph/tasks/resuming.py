@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,6 @@ from pydantic import ValidationError
 from hardgraph.errors import InputError
 from hardgraph.external.command import Command
 from hardgraph.external.function import Function
-from hardgraph.model import Model
 from hardgraph.target import Target
 from hardgraph.tasks.study import Request, Result, Study
 from hardgraph.tuning import checksums
@@ -41,18 +40,18 @@ class Resumable(Study[Request, Result]):
         self, watch: Callable[[Result], None] | None = None, saved: Result | None = None
     ) -> Result:
         if saved:
-            check_saved(saved, self.request, self.inputs)
+            try:  # Read again, it gets the defaults of any fields that are newer than it is.
+                asked = self.request.model_validate(saved.request).model_dump(mode="json")
+            except ValidationError:
+                raise InputError("saved: it is the result of another kind of work.") from None
+            was = asked | getattr(saved, "inputs", {})
+            check_saved(saved, was, self.heading["request"] | self.inputs)
         return super().run(watch, saved)
 
 
-def check_saved(saved: Any, request: Model, inputs: Inputs) -> None:
-    """Refuse to mix earlier trials with those of anything else."""
-    try:  # Read again, it gets the defaults of any fields that are newer than it is.
-        asked = request.model_validate(saved.request).model_dump(mode="json")
-    except ValidationError:
-        raise InputError("saved: it is the result of another kind of work.") from None
-    was, now = asked | getattr(saved, "inputs", {}), request.model_dump(mode="json") | inputs
-    if changed := [name for name in was | now if was.get(name) != now.get(name)]:
+def check_saved(saved: Any, was: Mapping[str, Any], now: Mapping[str, Any]) -> None:
+    """Refuse to mix earlier work with that on anything else, given what each rests on."""
+    if changed := [name for name in {**was, **now} if was.get(name) != now.get(name)]:
         raise InputError(
             "The saved work cannot go on with other settings, instances or code. "
             f"What has changed: {'; '.join(changed[:5])}. Put it back, or start afresh."
@@ -65,7 +64,8 @@ def check_saved(saved: Any, request: Model, inputs: Inputs) -> None:
 
 def solver_inputs(target: Target) -> Inputs:
     """Nothing for a built-in target."""
-    inputs, directory = {}, getattr(target, "directory", None) or Path()
+    inputs: Inputs = {}
+    directory = getattr(target, "directory", None) or Path()
     words: Sequence[str] = ()
     runner = None
     if isinstance(target, TargetRunner):
@@ -80,7 +80,8 @@ def solver_inputs(target: Target) -> Inputs:
             place = target.function.rpartition(":")[0]
             words = place, *checksums.module_files(place.replace(".", "/"))
     for file in checksums.programs(words, directory, runner):
-        inputs[os.path.relpath(file)] = str(checksums.of_file(file))
+        name = f"the file {file.name}"
+        inputs[name] = f"{inputs.get(name, '')} {checksums.of_file(file)}".strip()
     return inputs
 
 

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from time import perf_counter
-from typing import Any, Self
+from typing import Any
 
 from hardgraph.errors import InputError
 from hardgraph.external.base import printable
 from hardgraph.graph import Graph
 from hardgraph.solvers.catalogue import TARGETS
-from hardgraph.target import Stop, Target
-from hardgraph.tasks.request import Catalogue
+from hardgraph.target import Stop
 from hardgraph.tasks.resuming import Inputs, Resumable, instances_checksum, solver_inputs
 from hardgraph.tasks.tune_request import TuneRequest, TuneResult, Underway
 from hardgraph.tuning.declared import space_of
@@ -41,19 +40,6 @@ class Tune(Resumable[TuneRequest, TuneResult]):
     """Instances given beside the request, which only Python and the command line can do."""
     width: int | None = None
     """The most trials at once."""
-
-    @classmethod
-    def of(
-        cls,
-        request: TuneRequest,
-        catalogue: Catalogue = TARGETS,
-        target: Target | None = None,
-        local: Instances | None = None,
-        width: int | None = None,
-    ) -> Self:
-        study = cls(*request.settle(catalogue, target), local, width)
-        study.check()
-        return study
 
     @property
     def space(self) -> Space:

@@ -39,6 +39,8 @@ class Side(Model):
     """On those where neither side failed."""
     costs: tuple[float | None, ...]
     """The mean on each instance; None where it failed."""
+    cut_off: int = 0
+    """On how many it reached the cutoff, so that its cost is a lower bound."""
 
     @property
     def failures(self) -> int:
@@ -84,6 +86,12 @@ class Comparison(Model):
             said.append(
                 f"The winner {failure} on {winner.failures:,} of {unseen}{other}. "
                 "Costs leave those out."
+            )
+        if winner.cut_off or (default and default.cut_off):
+            other = f", and the default on {default.cut_off:,}" if default else ""
+            said.append(
+                f"The winner reached the cutoff on {winner.cut_off:,} of {unseen}{other}. "
+                "Their true costs there are unknown."
             )
         return said
 

@@ -71,10 +71,19 @@ class Holdout:
     def comparison(self) -> Comparison:
         """Once every trial has ended."""
         cost = self._settings.cost
-        charges = np.array([charge(cost, one) for _, one in sorted(self._scores.items())], float)
+        scores = [score for _, score in sorted(self._scores.items())]
+        charges = np.array([charge(cost, one) for one in scores], float)
         referee = self._subject.referee  # It may have learnt more since a trial ended.
         wrong = [bool(referee.fault(one.instance, one.configuration)) for one in self._trials]
         charges[(charges >= self._subject.failure) | wrong] = inf
         sides = np.moveaxis(charges.reshape(self._shape), 2, 0).tolist()
         default = None if self._subject.default is None else sides[-1]
-        return compare(cost, sides[0], default, self._settings.seed)
+        compared = compare(cost, sides[0], default, self._settings.seed)
+        limits = np.reshape([one.outcome == Outcome.LIMIT for one in scores], self._shape)
+        cut = limits.any(axis=1).sum(axis=0).tolist()
+        counts = ("winner", compared.winner, cut[0]), ("default", compared.default, cut[-1])
+        return compared.model_copy(
+            update={
+                name: side and side.model_copy(update={"cut_off": n}) for name, side, n in counts
+            }
+        )

@@ -42,6 +42,8 @@ class Parameter(Model):
     """The decimal places that a real is rounded to."""
     switch: str | None = None
     """What precedes its value on a command line. By default `--NAME `."""
+    untyped: bool = False
+    """Its choices are text only because they come from a file."""
     position: int = 0
     """Its place on a command line. Ties keep the order in which the parameters are given."""
 
@@ -120,6 +122,15 @@ class Parameter(Model):
                 places.setdefault(number, place)
         return places
 
+    @cached_property
+    def _arguments(self) -> dict[Value, Value]:
+        typed = {choice: _typed(str(choice)) for choice in self.choices if self.untyped}
+        return {} if any(isinstance(one, str) for one in typed.values()) else typed
+
+    def argument(self, value: Value) -> Value:
+        """A value as a Python function expects it, to which the text "False" would be true."""
+        return self._arguments.get(value, value)
+
     def to_unit(self, value: Value) -> float:
         """Where a value lies, from 0 to 1. An integer or a choice lies amid its own stretch."""
         if self.choices:
@@ -159,6 +170,9 @@ class Parameter(Model):
             for spelling in (given, number, truth):
                 if spelling in self._places:
                     return self.choices[self._places[spelling]]
+            for choice, argument in self._arguments.items():
+                if argument is given:
+                    return choice
             wanted = f"one of {', '.join(map(repr, self.choices)):.200}"
         raise InputError(f"{what} must be {wanted}, not {given!r:.40}.")
 
@@ -176,6 +190,12 @@ class Parameter(Model):
         else:
             raise InputError(f"{self.name} must be compared with a number, not {given!r:.40}.")
         return f"{written_name(self.name)} {operator} {written_value(given)}"
+
+
+def _typed(text: str) -> Value:
+    if (number := as_number(text)) is not None:
+        return int(text) if text.lstrip("+-").isdecimal() else number
+    return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def plain(value: Any) -> Any:

@@ -64,7 +64,7 @@ class Draft:
         if len(self.parameters) == MAX_PARAMETERS:
             raise InputError(f"A space may have at most {MAX_PARAMETERS:,} parameters.")
         with blaming(name):
-            self.parameters[name] = Parameter(name=name, **fields)
+            self.parameters[name] = Parameter(name=name, untyped="choices" in fields, **fields)
         self.lines[name] = line
 
     def forbid(self, line: int, condition: str) -> None:

@@ -44,7 +44,7 @@ def with_values(target: Target, space: Space, configuration: Configuration) -> T
     if isinstance(target, Command):
         changes = {"argv": _argv(target, space, configuration)}
     elif isinstance(target, Function):
-        changes = {"arguments": target.arguments | configuration}
+        changes = {"arguments": _arguments(target, space, configuration)}
     kept = {name: getattr(target, name) for name in target.model_fields_set}
     return target.validated(kept | changes, within="space")
 
@@ -53,6 +53,11 @@ def _argv(target: Command, space: Space, configuration: Configuration) -> list[s
     words = target.argv if SWITCHES in target.argv else (*target.argv, SWITCHES)
     place = words.index(SWITCHES)
     return [*words[:place], *space.switches(configuration), *words[place + 1 :]]
+
+
+def _arguments(target: Function, space: Space, configuration: Configuration) -> dict[str, Any]:
+    typed = {name: space.parameter(name).argument(value) for name, value in configuration.items()}
+    return target.arguments | typed
 
 
 def _picks_answer(target: Target) -> bool:
@@ -241,7 +246,8 @@ class FunctionOnGraphs(OnGraphs[Function]):
 
     def _measure(self, trial: Trial, graph: Graph, cap: int, seconds: float | None) -> Measurement:
         caller = self._caller(graph.n)
-        caller.arguments, caller.seconds = self.target.arguments | trial.configuration, seconds
+        caller.arguments = _arguments(self.target, self.space, trial.configuration)
+        caller.seconds = seconds
         return Measurement(*caller.measure(self._rows(trial.instance)[0], cap))
 
 
