@@ -83,11 +83,10 @@ class Sample(Study[SampleRequest, SampleResult]):
         catalogue: Catalogue = TARGETS,
         target: Target | None = None,
         model: bytes = b"",
+        **fields: Any,
     ) -> Self:
         """`model` is the contents of a model file."""
-        study = cls(*request.settle(catalogue, target), Trained.load(model))
-        study.check()
-        return study
+        return super().of(request, catalogue, target, trained=Trained.load(model), **fields)
 
     def check(self) -> None:
         require("learn", "Sampling")

@@ -1,6 +1,5 @@
 """The one table of the studies that run as jobs. Workers, routes and the client all follow it."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,10 +39,10 @@ class Entry(NamedTuple):
     def prepare(
         self, request: Model, known: Catalogue, model: bytes, room: Room = ANY_ROOM
     ) -> BaseStudy[Any, Any]:
-        extra: dict[str, Any] = {"model": model} if self.takes_model else {}
-        study = self.study.of(request, known, **extra)
-        taken = {name: one for name, one in room._asdict().items() if one and hasattr(study, name)}
-        return replace(study, **taken) if taken else study
+        extra = {name: one for name, one in room._asdict().items() if hasattr(self.study, name)}
+        if self.takes_model:
+            extra["model"] = model
+        return self.study.of(request, known, **extra)
 
 
 STUDIES = {

@@ -92,9 +92,14 @@ class Study(BaseStudy[Request, Result]):
 
     @classmethod
     def of(
-        cls, request: Request, catalogue: Catalogue = TARGETS, target: Target | None = None
+        cls,
+        request: Request,
+        catalogue: Catalogue = TARGETS,
+        target: Target | None = None,
+        **fields: Any,
     ) -> Self:
-        study = cls(*request.settle(catalogue, target))
+        """`fields` are those that a subclass adds."""
+        study = cls(*request.settle(catalogue, target), **fields)
         study.check()
         return study
 
