@@ -200,12 +200,16 @@ def test_networkx_counts_the_same_in_any_order(measure_all, stars, name):
     assert measure_all(target, graphs) == measure_all(target, graphs[::-1])[::-1]
 
 
-def test_repeats_see_fresh_random_numbers(measure_all):
+def test_a_number_may_come_with_anything():
+    assert Function("networkx:approximation.treewidth_min_degree").measure(PATH).hardness == 1
+
+
+def test_only_repeats_see_fresh_random_numbers(measure_all):
     def draw(graph):
         return random.random()
 
     for repeats, kinds in (1, 1), (3, 2):
-        measured = measure_all(Function(draw, measure="steps", repeats=repeats), [PATH, PATH])
+        measured = measure_all(Function(draw, repeats=repeats), [PATH, PATH])
         assert len({one.answer for one in measured}) == kinds
 
 

@@ -115,12 +115,15 @@ def _call_function(script: _Script, function: Function, finding: Finding) -> Non
         "igraph": (snippets.IGRAPH, "igraph"),
         "hardgraph": (snippets.GRAPH + snippets.STAND_IN, "networkx", "types"),
     }[function.takes]
+    seed = [snippets.SEED, "contextlib", "importlib", "random"] * function.seeded
     script.add(build, *modules)
     if finding.kind == "hardness" and function.measured != "value":
+        if seed:
+            script.add(*seed)
         script.add(snippets.WARM_UP.replace("CALL", call), "functools", "gc")
         script.add(build)
-    if function.seeded:
-        script.add(snippets.SEED, "contextlib", "importlib", "random")
+    if seed:
+        script.add(*seed)
     if finding.failure == "timeout":
         script.add(
             snippets.TIMEOUT.format(seconds=_patience(script, function, finding)), "faulthandler"

@@ -29,7 +29,7 @@ for each in gc.get_objects():
         each.cache_clear()
 """
 SEED = """
-random.seed(0)  # So that the count of steps repeats.
+random.seed(0)  # As in the search, in case it draws random numbers.
 with contextlib.suppress(ImportError):
     importlib.import_module("numpy").random.seed(0)
 """

@@ -90,7 +90,12 @@ def read_returned(value: Any, problem: str, n: int) -> Reply:
         reply = read_returned(number, problem, n)
         if proof is None or reply.answer is False:
             return reply
-        return reply._replace(certificate=read_returned(proof, problem, n).certificate)
+        try:
+            return reply._replace(certificate=read_returned(proof, problem, n).certificate)
+        except Unreadable:
+            if has_certificate(problem):
+                raise
+            return reply  # Nothing would check it.
     if not _is_collection(value):
         raise Unreadable(f"Expected a number or a collection, not {reprlib.repr(value)}.")
     if problem in COLOURING:

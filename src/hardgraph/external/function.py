@@ -77,7 +77,10 @@ class Function(External):
             raise ValueError(f"{function} cannot be imported: pass the function itself.")
         if isinstance(function, str) and re.fullmatch(r"(.+\.py|\w[\w.]*):\w[\w.]*", function):
             return function
-        raise ValueError("Expected a function, `package.module:name` or `path/file.py:name`.")
+        raise ValueError(
+            "Expected a function, `package.module:name` or `path/file.py:name`, "
+            "as in networkx:find_cliques or networkx:approximation.max_clique."
+        )
 
     @field_serializer("function", when_used="json")
     def _write_function(self, function: Any) -> str:
@@ -102,8 +105,8 @@ class Function(External):
 
     @property
     def seeded(self) -> bool:
-        """Whether each call gets the same global random numbers, so that its count repeats."""
-        return self.counts_steps and not self._noisy
+        """Whether each call gets the same global random numbers, so that its result repeats."""
+        return not self._noisy
 
     @property
     def _varies(self) -> bool:
