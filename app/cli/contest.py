@@ -23,12 +23,15 @@ from hardgraph.app.cli.saving import check_out, out_option, save_and_print
 from hardgraph.errors import InputError
 from hardgraph.external.command import Command
 from hardgraph.formats import Format
+from hardgraph.graph import Graph
 from hardgraph.pictures.numbers import counted
 from hardgraph.searching.report import Progress
+from hardgraph.searching.screens import admits
 from hardgraph.searching.settings import Settings
 from hardgraph.solvers.problems import PROBLEMS
 from hardgraph.target import Target
 from hardgraph.tasks.contest import Contest, ContestResult
+from hardgraph.tasks.search import reference_of
 
 _PROGRAMS = "Programs"
 _FORMAT: Format = "nm1"
@@ -96,6 +99,8 @@ def contest(
     for n in {graph.n for _, graph in given} | {settings.n if settings else 1}:
         for program in reference, *submissions.values():
             program.check(n)
+    if settings:
+        _check_limits(given, settings, reference)
     check_out(out, (), "")
 
     def watch(name: str, progress: Progress) -> None:
@@ -121,6 +126,14 @@ def _program(option: str, text: str, running: Fields) -> Command:
         Command.validated(running | {"argv": "true"}, "parameters")
     with blaming(option):
         return Command.validated(running | {"argv": text})
+
+
+def _check_limits(given: Sequence[tuple[str, Graph]], settings: Settings, solver: Target) -> None:
+    """A test outside the statement's limits would fail correct submissions."""
+    limits = settings.constraints.model_copy(update={"min_edges": 0})  # Samples are small.
+    for name, graph in given:
+        if not admits(limits, graph, reference_of(solver)):
+            raise InputError(f"{name} breaks the constraints. Leave it out, or loosen them.")
 
 
 def _exact_solver(running: Fields) -> Target:

@@ -7,7 +7,7 @@ from textwrap import fill, indent
 import click
 
 from hardgraph.app.cli.hard_set import chosen_files
-from hardgraph.app.cli.options import Fields, ModelCommand, as_typed, options_from
+from hardgraph.app.cli.options import Fields, ModelCommand, as_typed, merged, options_from
 from hardgraph.app.cli.output import hardness_text, note, print_table, say
 from hardgraph.app.cli.reading import from_option, read_graphs
 from hardgraph.app.cli.saving import Files, check_out
@@ -20,12 +20,18 @@ from hardgraph.app.cli.studying import (
     study_options,
 )
 from hardgraph.errors import InputError
-from hardgraph.formats import Format
+from hardgraph.formats import FORMATS, Format
 from hardgraph.graph import Graph
 from hardgraph.pictures.numbers import answered, counted
 from hardgraph.tasks.folders import is_saved_result
-from hardgraph.tasks.hard_set import saved_graphs
-from hardgraph.tasks.shrink import Shrink, ShrinkRequest, ShrinkResult, Specimen
+from hardgraph.tasks.hard_set import saved_graphs, saved_result
+from hardgraph.tasks.shrink import (
+    Shrink,
+    ShrinkRequest,
+    ShrinkResult,
+    Specimen,
+    inherited_constraints,
+)
 
 _LISTED_EDGES = 200
 
@@ -63,8 +69,12 @@ def shrink(
     if len(files) > 1:
         raise click.UsageError("Give one FILE, and a TARGET, --command or --function.")
     graph = _crash(files[0], crash, pick) if crash else _read(files[0], source_format, pick)
+    recorded = saved_result(path).get("request") if is_saved_result(path := Path(files[0])) else {}
+    inherited = inherited_constraints(recorded) if isinstance(recorded, dict) else {}
     with as_typed():
-        request = ShrinkRequest.validated(chosen.fields | {"graph": graph})
+        request = ShrinkRequest.validated(
+            merged({"constraints": inherited}, chosen.fields) | {"graph": graph}
+        )
         study = Shrink.of(request, chosen.catalogue, chosen.target)
     check_out(out, formats, request.problem)
     result = run_study(study, lambda now: f"n={now.shrunk.n:,}, {now.shrunk.m:,} edges")
@@ -111,11 +121,17 @@ def show(result: ShrinkResult) -> None:
     if shrunk.detail:
         say("\n" + indent(shrunk.detail.rstrip(), "    "))
     if 0 < shrunk.m <= _LISTED_EDGES:
-        edges = " ".join(f"{u}-{v}" for u, v in result.graph.edges)
-        say("\n" + fill(f"Edges: {edges}", 100, break_on_hyphens=False), bold=True)
+        format = result.request["parameters"].get("format")
+        first = FORMATS[format].first if format in FORMATS else 0  # As the solver reads them.
+        edges = " ".join(f"{u + first}-{v + first}" for u, v in result.graph.edges)
+        say(
+            "\n" + fill(f"Edges{', counted from 1' * first}: {edges}", 100, break_on_hyphens=False),
+            bold=True,
+        )
     say(f"In graph6: {shrunk.graph6}\n")
     if result.minimal:
-        say("No single vertex or edge can be removed.")
+        within = " within the constraints" * any(result.request["constraints"].values())
+        say(f"No single vertex or edge can be removed{within}.")
     if result.stop_reason == "time-limit":
         say("Time ran short, so a longer --time-limit may find a smaller graph.", fg="yellow")
     elif not result.minimal:

@@ -206,3 +206,25 @@ def test_the_command_line(tmp_path, monkeypatch, capfd):
 )
 def test_a_solvers_name_is_not_taken_for_its_limit(detail, failure):
     assert failure_of(Measurement(0, Outcome.LIMIT, detail=detail)) == failure
+
+
+@pytest.mark.parametrize(
+    ("constraints", "n", "m"),
+    [({}, 1, 0), ({"min_degree": 3}, 4, 6), ({"min_degree": 2, "triangle_free": True}, 4, 4)],
+)
+def test_every_smaller_graph_meets_the_constraints(constraints, n, m):
+    graph = nx.complete_bipartite_graph(3, 3) if m == 4 else nx.complete_graph(7)
+    small = hardgraph.shrink(len, graph, hardness=1, constraints=constraints, budget=0, seed=1)
+    assert (small.graph.n, small.graph.m) == (n, m)
+
+
+def test_the_answer_can_be_kept_and_must_be_the_graphs():
+    settings = {"hardness": 0, "budget": 0, "constraints": {"answer": False}}
+    assert hardgraph.shrink("3-coloring", nx.complete_graph(6), **settings).graph.m == 6
+    with pytest.raises(InputError, match="does not meet them"):
+        hardgraph.shrink("3-coloring", nx.path_graph(6), **settings)
+
+
+def test_a_best_answer_has_no_ratio_to_keep():
+    with pytest.raises(InputError, match="nothing to keep"):
+        hardgraph.shrink(hardgraph.Function(len, problem="clique"), "Bw", objective="ratio")

@@ -76,3 +76,19 @@ def test_ctrl_c_keeps_the_tests_so_far(make, monkeypatch):
     monkeypatch.setattr(contest, "run_locally", interrupt)
     assert make("right", "petersen.g6 -n 8 --out tests").status == 130
     assert json.loads(Path("tests/result.json").read_text())["stop_reason"] == "cancelled"
+
+
+def test_a_find_stays_within_the_statements_limits(run):
+    # It is wrong on a vertex of degree 3, and on an isolated one, which the statement rules out.
+    Path("a").write_text(
+        "NR == 1 { n = $1 }\n" + DEGREE + "END { print most == 3 || length(d) < n ? 9 : most }"
+    )
+    Path("b").write_text(DEGREE + PROGRAMS["right"])
+    both = "--command 'awk -f a' --command 'awk -f b' --seed 1"
+    run(f"search {both} --input-format nm1 --objective wrong-answer -n 7 --min-degree 1 --out hard")
+    assert "Edges, counted from 1: 1-" in run(f"shrink hard {both} --budget 0 --out small").out
+    (small,) = hardgraph.read("small/shrunk.edgelist")
+    assert {degree for _, degree in small.to_networkx().degree} == {1, 3}
+    Path("lone.g6").write_text("BG\n")
+    refused = run("contest lone.g6 --command 'awk -f a' --solution 'awk -f b' -n 5 --connected")
+    assert "lone.g6 breaks the constraints" in refused.err

@@ -47,6 +47,8 @@ class Finding(Model):
             if not measured.hardness:
                 raise InputError("The answer on this graph is right: there is nothing to keep.")
             return cls(kind="wrong-answer", hardness=measured.hardness)
+        if unit.startswith("approximation ratio") and measured.hardness == 1:
+            raise InputError("The answer on this graph is the best: there is nothing to keep.")
         # Every graph has a ratio of 1, so only the part above that is worth keeping.
         floor = int(unit.startswith(("approximation ratio", "times ")))
         exact = Fraction(measured.hardness)

@@ -10,7 +10,9 @@ import numpy as np
 
 from hardgraph.analysis.shrink_finding import Finding
 from hardgraph.graph import Rows
+from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.report import PULSE
+from hardgraph.searching.screens import screening, tests_of
 from hardgraph.target import (
     NO_CAP,
     About,
@@ -29,8 +31,16 @@ _BATCH_BYTES = 2**20
 
 
 class Judge:
-    def __init__(self, target: Target, finding: Finding, stop: Stop) -> None:
+    def __init__(
+        self,
+        target: Target,
+        finding: Finding,
+        constraints: Constraints,
+        reference: Target | None,
+        stop: Stop,
+    ) -> None:
         self.target, self.finding, self._stop = target, finding, stop
+        self._constraints, self._reference = constraints, reference
         self.batch = 1
         """How many graphs are worth measuring at once. No result depends on it."""
         self._open: dict[int, tuple[Evaluator, ExitStack]] = {}
@@ -69,8 +79,11 @@ class Judge:
         if n not in self._open:
             if len(self._open) == _OPEN_SIZES:
                 self._open.pop(next(iter(self._open)))[1].close()
-            stack, target = ExitStack(), self.target.until_limit()
-            self._open[n] = stack.enter_context(target.open(n, self._stop)), stack
+            with ExitStack() as stack:
+                evaluate = stack.enter_context(self.target.until_limit().open(n, self._stop))
+                for test in tests_of(self._constraints, n, self._reference, self._stop, stack):
+                    evaluate = screening(evaluate, test)
+                self._open[n] = evaluate, stack.pop_all()
         self._open[n] = self._open.pop(n)
         return self._open[n][0]
 

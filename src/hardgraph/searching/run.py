@@ -13,7 +13,7 @@ from hardgraph.searching.clock import work_clock
 from hardgraph.searching.exhaustive import Exhaustive, graph_count
 from hardgraph.searching.findings import Findings
 from hardgraph.searching.report import Instance, Progress, Report, StopReason, standing
-from hardgraph.searching.screens import confirming, has_answer, remembering, screening
+from hardgraph.searching.screens import confirming, remembering, screening, tests_of
 from hardgraph.searching.settings import Settings
 from hardgraph.searching.starts import starting_graphs
 from hardgraph.searching.strategy import Plan, Proposer
@@ -72,13 +72,8 @@ class Run:
                 evaluate = confirming(evaluate, lambda: self.findings.best)
             if not self.target.about.compiled:
                 evaluate = remembering(evaluate)
-            if reference is not None and constraints.answer is not None:
-                solve = stack.enter_context(reference.open(n, halted))
-                evaluate = screening(evaluate, has_answer(solve, constraints.answer))
-            if constraints.structural:
-                from hardgraph.searching.feasible import Feasible
-
-                evaluate = screening(evaluate, Feasible(constraints, n).test)
+            for test in tests_of(constraints, n, reference, halted, stack):
+                evaluate = screening(evaluate, test)
             self._evaluate: Evaluator = evaluate
             self._stop = stop
             yield

@@ -2,12 +2,15 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hardgraph.graph import Rows
+from hardgraph.errors import InputError
+from hardgraph.graph import Graph, Rows
+from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.report import standing
 from hardgraph.target import (
     NO_CAP,
@@ -17,6 +20,9 @@ from hardgraph.target import (
     Measurement,
     Measurements,
     Outcome,
+    Stop,
+    Target,
+    never,
     only,
 )
 
@@ -83,6 +89,30 @@ def screening(evaluate: Evaluator, test: Test) -> Evaluator:
         return only(passed, evaluate, graphs[:size], caps[:size])
 
     return screen
+
+
+def tests_of(
+    constraints: Constraints, n: int, reference: Target | None, stop: Stop, stack: ExitStack
+) -> list[Test]:
+    """What n-vertex graphs must pass, the cheapest last. The answer needs the `reference`."""
+    try:
+        constraints.check(n)
+    except InputError:
+        return [lambda graphs: np.zeros(len(graphs), np.bool_)]
+    tests = []
+    if reference is not None and constraints.answer is not None:
+        tests.append(has_answer(stack.enter_context(reference.open(n, stop)), constraints.answer))
+    if constraints.structural:
+        from hardgraph.searching.feasible import Feasible
+
+        tests.append(Feasible(constraints, n).test)
+    return tests
+
+
+def admits(constraints: Constraints, graph: Graph, reference: Target | None = None) -> bool:
+    with ExitStack() as stack:
+        tests = tests_of(constraints, graph.n, reference, never, stack)
+        return all(test(graph.to_rows()[None])[0] for test in reversed(tests))
 
 
 def has_answer(reference: Evaluator, answer: Answer) -> Test:

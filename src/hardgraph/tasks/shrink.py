@@ -18,13 +18,16 @@ from hardgraph.errors import InputError
 from hardgraph.graph import Graph
 from hardgraph.model import Model
 from hardgraph.objectives import WrongAnswer
+from hardgraph.searching.constraints import Constraints
 from hardgraph.searching.report import PULSE, Crash, Instance, graph_of
+from hardgraph.searching.screens import admits
 from hardgraph.searching.seed import Seed
 from hardgraph.solvers.catalogue import TARGETS
 from hardgraph.solvers.problems import PROBLEMS
 from hardgraph.target import Answer, Measurement, Outcome, Stop, Target
 from hardgraph.tasks.functions import AnyTarget, checked
 from hardgraph.tasks.request import TargetRequest, as_target, configured
+from hardgraph.tasks.search import check_answer, reference_of
 from hardgraph.tasks.study import Study, StudyResult
 
 if TYPE_CHECKING:
@@ -49,6 +52,8 @@ class ShrinkRequest(TargetRequest):
     """Stop after this many seconds, with the smallest graph so far."""
     seed: Seed
     """The same seed gives the same graph. A missing one is drawn and recorded."""
+    constraints: Constraints = Constraints()
+    """Conditions that every smaller graph must meet too, such as those that the solver assumes."""
 
     @field_validator("graph", mode="before")
     @classmethod
@@ -57,6 +62,16 @@ class ShrinkRequest(TargetRequest):
         if graph.n > MAX_VERTICES:
             raise InputError(f"Shrinking takes up to {MAX_VERTICES:,} vertices, not {graph.n:,}.")
         return graph.graph6
+
+
+def inherited_constraints(request: Mapping[str, Any]) -> dict[str, Any]:
+    """Of a recorded request's constraints, those to keep to in shrinking one of its graphs.
+
+    A user's solver may assume them, and fail without them for no fault of its own.
+    """
+    constraints = request.get("constraints")
+    built_in = f"{request.get('problem')}/{request.get('algorithm')}" in TARGETS
+    return {} if built_in or not isinstance(constraints, dict) else constraints | {"min_edges": 0}
 
 
 class Specimen(Model):
@@ -113,6 +128,7 @@ class ShrinkResult(StudyResult):
 class Shrink(Study[ShrinkRequest, ShrinkResult]):
     def check(self) -> None:
         self.target.check(Graph.from_graph6(self.request.graph).n)
+        check_answer(self.target, self.request.constraints)
 
     def steps(self, stop: Stop, saved: ShrinkResult | None = None) -> Iterator[ShrinkResult]:
         original = Specimen.of(Graph.from_graph6(self.request.graph))
@@ -134,6 +150,8 @@ class Shrink(Study[ShrinkRequest, ShrinkResult]):
     def _begin(self, result: ShrinkResult, stop: Stop) -> ShrinkResult | None:
         """Measure the original, and decide what to keep of it. None if stopped first."""
         graph, request, target = result.graph, self.request, self.target
+        if not admits(request.constraints, graph, reference_of(target)):
+            raise InputError("constraints: The graph itself does not meet them. Loosen them.")
         measured = target.measure(graph, stop)
         if measured and measured.exact and (checking := self._checking(graph.n)):
             judged = checking.measure(graph, stop)
@@ -180,7 +198,9 @@ class Shrink(Study[ShrinkRequest, ShrinkResult]):
             return result.model_copy(update=changes)
 
         checking = self._checking(result.original.n) if kept.kind == "wrong-answer" else None
-        with closing(Judge(checking or self.target, kept, halted)) as judge:
+        target = checking or self.target
+        judge = Judge(target, kept, request.constraints, reference_of(target), halted)
+        with closing(judge):
             place = result.underway or Place()
             shrinker = Shrinker(judge, result.graph, place, request.budget, request.seed, halted)
             for _ in shrinker.work(hurried):
