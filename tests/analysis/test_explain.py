@@ -225,3 +225,13 @@ def test_lp_iterations_are_work_and_no_ratio(brelaz):
     rival = Rival(target=scip.about.name, unit=scip.about.unit, hardness=900, typical=typical)
     said = sentences(Explanation(subject=brelaz.subject, rivals=[rival]), "calls")
     assert "also unusually hard for scip" in " ".join(said)
+
+
+def test_crashes_on_other_graphs_are_told():
+    why = hardgraph.explain(nx.diameter, nx.path_graph(5), aspects=["edges"])
+    assert why.summary[-1] == "The target crashed on 4 other graphs, whose hardness is unknown."
+
+
+def test_a_huge_count_beside_a_negative_fraction():
+    why = hardgraph.explain(lambda g: 10**400 if g.edges else -1.5, "A_", aspects=["edges"])
+    assert why.edges[0].factor == 1e300

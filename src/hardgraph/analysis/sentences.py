@@ -15,7 +15,7 @@ _LISTED = 12
 _ALSO_HARD = 5
 
 
-def sentences(found: Explanation, unit: str) -> Iterator[str]:
+def sentences(found: Explanation, unit: str, crashes: int = 0) -> Iterator[str]:
     if (subject := found.subject) is None:
         return
     which = f"The hardest of {subject.given:,} graphs" if subject.given > 1 else "The graph"
@@ -51,6 +51,8 @@ def sentences(found: Explanation, unit: str) -> Iterator[str]:
     yield from _rivals(found.rivals)
     if found.motifs:
         yield from _motifs(found.motifs)
+    if crashes and subject.hardness is not None:
+        yield f"The target crashed on {counted(crashes, 'other graph')}, whose hardness is unknown."
 
 
 def amount(measured: Measured) -> str:

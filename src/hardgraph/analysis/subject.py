@@ -73,7 +73,7 @@ def measure_like(bench: Bench, subject: Subject, graph: Graph) -> Work[Reading |
 
 def _ratio(before: float, after: float) -> float:
     """If either is 0 or less, both are first raised until the lower is 1."""
-    if (lower := min(before, after)) <= 0:
-        before, after = before - lower + 1, after - lower + 1
-    ratio, most = Fraction(before) / Fraction(after), Fraction(1e300)  # Counts may pass 1e308.
+    lower = Fraction(min(before, after))  # Counts may pass 1e308.
+    lift = 1 - lower if lower <= 0 else 0
+    ratio, most = (Fraction(before) + lift) / (Fraction(after) + lift), Fraction(1e300)
     return float(min(max(ratio, 1 / most), most))

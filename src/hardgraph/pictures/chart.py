@@ -1,5 +1,6 @@
 """A plot of hardness, on a log scale wherever that helps."""
 
+import re
 from collections.abc import Sequence
 from math import ceil, floor, log10
 from typing import Literal, NamedTuple
@@ -46,7 +47,7 @@ class _Axis:
         def label(mark: float) -> str:
             if self.logged:
                 return roughly(10.0**mark) if abs(mark) < 6 else f"1e{mark}"
-            return f"{mark:,.6g}"
+            return re.sub(r"e\+?(-?)0?", r"e\1", f"{mark:,.6g}")  # 1.5e6, as `roughly` writes it.
 
         return [(self._place(mark), label(mark)) for mark in self._marks]
 

@@ -175,7 +175,8 @@ def _noted(
     result = result.model_copy(update=spending | found)
     best = result.subject
     told = {"best_hardness": best.hardness, "best_exact": best.exact} if best else {}
-    return result.model_copy(update={**told, "summary": tuple(sentences(result, result.unit))})
+    summary = tuple(sentences(result, result.unit, result.crash_count))
+    return result.model_copy(update={**told, "summary": summary})
 
 
 def _advanced(result: ExplainResult, mark: Bookmark, bench: Bench, stages: int) -> ExplainResult:
