@@ -47,7 +47,8 @@ _WORK = (
 
 _STANDING = sql.select(jobs.c.ending).select_from(runs.join(jobs)).where(_HELD)
 _LAST = _STANDING.add_columns(runs.c.progress, runs.c.rate, NOW - runs.c.saved).with_for_update()
-_WAITED = sql.select(runs.c.due).where(runs.c.due <= NOW - _SECONDS).limit(1)
+_PRESSING = runs.c.saved.is_(None) | jobs.c.kind.not_in(sql.bindparam("kinds"))
+_WAITED = sql.select(runs.c.due).join(jobs).where(runs.c.due <= NOW - _SECONDS, _PRESSING).limit(1)
 _RENEW = runs.update().where(_HELD).values(due=_EXPIRY)
 _GO_ON = _RENEW.values(saved=NOW, attempts=0)
 _HAND_BACK = _GO_ON.values({**RELEASED, "due": NOW})
@@ -67,6 +68,8 @@ class Snapshot(NamedTuple):
     saved: Saved
     keep: bool = False
     """Whether the run should keep its worker for now, even if others wait."""
+    keep_from: tuple[str, ...] = ()
+    """The kinds of job to which it should not yet give way, once they have had a first turn."""
 
 
 @dataclass(frozen=True)
@@ -137,7 +140,8 @@ class Leases:
 
     def save(self, lease: Lease, snapshot: Snapshot, *, leaving: bool = False) -> bool:
         """Commit a slice, all of it or none. True if the worker should go on with this run."""
-        progress, head_start = snapshot.progress, {"seconds": _HEAD_START_SECONDS}
+        progress = snapshot.progress
+        others = {"seconds": _HEAD_START_SECONDS, "kinds": snapshot.keep_from}
         with self._database.write() as connection:
             if not lock(connection, lease.job_id):
                 return False
@@ -152,7 +156,7 @@ class Leases:
             going_on = False
             if progress.stop_reason:
                 connection.execute(_END, changes)
-            elif leaving or (not snapshot.keep and connection.execute(_WAITED, head_start).first()):
+            elif leaving or (not snapshot.keep and connection.execute(_WAITED, others).first()):
                 connection.execute(_HAND_BACK, changes | rate)
             else:
                 connection.execute(_GO_ON, changes | rate | self._term)

@@ -137,7 +137,8 @@ class Worker:
             began = time.monotonic()
             snapshot, ours = work.snapshot(), turn.standing is not Standing.GONE
             # A run takes up another number of cores only at the start of a turn.
-            resizing = not snapshot.keep and self._width(lease) != turn.width
+            keeping = snapshot.keep or snapshot.keep_from
+            resizing = not keeping and self._width(lease) != turn.width
             going_on = bool(self._insist(partial(self._save, lease, snapshot, resizing)))
             saving = time.monotonic() - began
             seconds = min(max(shortest, _WORK_PER_SAVE * saving), 10 * shortest)

@@ -75,6 +75,7 @@ def test_a_study_keeps_its_worker_until_it_has_got_further(api):
     time.sleep(0.4)  # The second has now waited long enough to interrupt the first.
     with KINDS["tune"].open(lease, service.catalogue, never) as work:
         assert service.leases.save(lease, work.snapshot())
+        assert "tune" in work.snapshot().keep_from
         assert not service.leases.save(lease, work.snapshot()._replace(keep=False))
 
 
@@ -88,7 +89,7 @@ def test_a_tuning_borrows_idle_cores_and_gives_them_back(api, monkeypatch):
             api.post("/searches", json=COLOURING | {"n": 9, "budget": 9})
             assert leases.claim("other")
         with open_turn(lease, catalogue, stop, room) as work:
-            yield work._replace(snapshot=lambda: work.snapshot()._replace(keep=False))
+            yield work._replace(snapshot=lambda: work.snapshot()._replace(keep=False, keep_from=()))
 
     monkeypatch.setattr("hardgraph.workers.worker.default_width", lambda: 4)
     monkeypatch.setattr(KINDS["tune"], "open", opening)

@@ -124,6 +124,19 @@ def test_a_run_goes_to_the_back_only_if_another_waits(database, jobs, leases):
     assert [leases.claim("a").job_id, leases.claim("b").job_id] == [short.id, long.id]
 
 
+def test_a_run_may_keep_its_worker_from_some_kinds_but_not_from_a_first_turn(
+    database, jobs, leases
+):
+    jobs.submit(order(runs=2))
+    first, costly = leases.claim("a"), snapshot(1)._replace(keep_from=("any",))
+    pass_time(database, 1)
+    assert not leases.save(first, costly)
+    second = leases.claim("a")
+    pass_time(database, 1)
+    assert leases.save(second, costly)
+    assert not leases.save(second, costly._replace(keep_from=("other",)))
+
+
 def test_only_deaths_since_the_last_save_count(jobs, leases):
     jobs.submit(order())
     leases.claim("a")

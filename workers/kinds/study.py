@@ -18,6 +18,10 @@ from hardgraph.workers.leases import Lease, Saved, Snapshot
 
 _PAYBACK, _LONGEST_PAYBACK = 3, 5.0
 """A turn goes on for three times as long as its first progress took, up to so many seconds."""
+_FULL_PAYBACK, _LONGEST_FULL_PAYBACK = 12, 15.0
+"""The same while only `_COSTLY` jobs wait, so that their taking turns costs under a tenth."""
+_COSTLY = "tune", "harden", "learn"
+"""They replay or load all their work so far at the start of each turn."""
 
 
 class StudyKind(Kind):
@@ -36,7 +40,7 @@ class StudyKind(Kind):
         self, lease: Lease, catalogue: Catalogue, stop: Stop, room: Room = ANY_ROOM
     ) -> Iterator[Work]:
         assert lease.saved
-        began, paid = monotonic(), inf
+        began, paid, repaid = monotonic(), inf, inf
         entry, saved = self._entry, self._restored(lease.request, lease.saved)
         model = lease.saved.state if entry.takes_model else b""
         study = entry.prepare(entry.request.model_validate(saved.request), catalogue, model, room)
@@ -44,11 +48,12 @@ class StudyKind(Kind):
         result = next(steps)
 
         def advance(_: float) -> bool:
-            nonlocal result, paid
+            nonlocal result, paid, repaid
             result = next(steps, result)
             further = result.evaluations > saved.evaluations or result.share_done > saved.share_done
             if further and paid == inf:
                 paid = (now := monotonic()) + min(_PAYBACK * (now - began), _LONGEST_PAYBACK)
+                repaid = now + min(_FULL_PAYBACK * (now - began), _LONGEST_FULL_PAYBACK)
             return result.stop_reason is not None
 
         def snapshot() -> Snapshot:
@@ -56,7 +61,9 @@ class StudyKind(Kind):
                 check_space(room.work)
             progress = Progress(**{name: getattr(result, name) for name in Progress.model_fields})
             # Handing over kills the trials in hand, so one longer than a slice would never end.
-            return Snapshot(progress, (), _saved(result, model), keep=monotonic() < paid)
+            keep = (now := monotonic()) < paid
+            keep_from = _COSTLY if now < repaid else ()
+            return Snapshot(progress, (), _saved(result, model), keep, keep_from)
 
         with closing(steps):
             yield Work(advance, snapshot)
