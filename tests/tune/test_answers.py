@@ -7,7 +7,7 @@ import pytest
 
 import hardgraph
 from hardgraph import Function, Graph
-from hardgraph.target import never
+from hardgraph.target import Measurement, never
 from hardgraph.tasks.tune import TuneResult
 from hardgraph.tasks.tune_inputs import prepare
 from hardgraph.tuning.declared import as_space
@@ -90,6 +90,25 @@ def test_a_heuristics_bare_number_has_a_proviso_and_its_certificate_has_none():
         target = Function(clique, problem="clique", arguments={"shown": shown})
         result = hardgraph.tune(target, STARS, space={"size": [1, 2]}, seed=1)
         assert result.comparison.verdict == verdict
+
+
+def test_configurations_that_may_share_a_fault_do_not_confirm_each_other():
+    referee = Referee("minimise", lambda _: None, DEFAULT)
+    for configuration in OTHER, THIRD:
+        referee.hear(0, configuration, Said(3, proven=True))
+    assert referee.unconfirmed(OTHER) == [0]
+    referee.hear(0, DEFAULT, Said(3))
+    assert referee.unconfirmed(OTHER) == []
+
+
+def test_a_fault_that_the_default_shares_is_listed_and_takes_no_gain_away(monkeypatch):
+    def reference(problem, graph):
+        return Measurement(0, answer=2 if graph == STARS[-1] else 1)
+
+    monkeypatch.setattr("hardgraph.solvers.problems.solve", reference)
+    options = {"test": STARS[2:], "space": SPACE, "budget": 9, "seed": 1}
+    result = hardgraph.tune(solver("vertex-cover", 1, 1), STARS[:2], **options)
+    assert (result.comparison.verdict, [one.instance for one in result.doubts]) == ("better", [11])
 
 
 def test_a_certificate_overrules_the_default_whoever_speaks_first():

@@ -181,6 +181,12 @@ def test_a_mistaken_call_is_explained(arguments, options, said):
         hardgraph.tune(*arguments, space={"x": bool}, **options)
 
 
+def test_a_parameter_that_is_never_active_is_nothing_to_tune():
+    space = {"mode": ["a", "b"], "x": {"range": (0, 9), "when": "mode == 'b'"}}
+    with pytest.raises(InputError, match="nothing to tune"):
+        hardgraph.tune(lambda c, instance, seed: 0, space=space, parameters={"mode": "a"})
+
+
 def test_one_forbidden_combination_needs_no_list():
     options = {"space": {"x": [1, 2, 3]}, "forbidden": "x == 1", "budget": 20}
     assert hardgraph.tune(lambda c, instance, seed: c["x"], **options).best == {"x": 2}

@@ -111,8 +111,9 @@ class Tune(Resumable[TuneRequest, TuneResult]):
         return self.inputs
 
     def check(self) -> None:
-        if all(parameter.fixed for parameter in self.space.parameters):
-            raise InputError("Every parameter is held fixed, so there is nothing to tune.")
+        active = self.space.build(lambda parameter, _: parameter.from_unit(0))
+        if all(self.space.parameter(name).fixed for name in active):
+            raise InputError("Every active parameter is held fixed, so there is nothing to tune.")
         _ = self._split, self._starts
         self._subject.check()
 
@@ -187,7 +188,8 @@ class Tune(Resumable[TuneRequest, TuneResult]):
         return {"doubts": doubts, "unconfirmed": tuple(sorted(alone))}
 
     def _names(self, result: TuneResult) -> dict[int, str]:
-        places = *result.set_aside, *(one.instance for one in (*result.crashes, *result.doubts))
+        places = [*result.set_aside, *(crash.instance for crash in result.crashes)]
+        places += (doubt.instance for doubt in result.doubts)
         names = {place: self._subject.name(self._subject.instances[place]) for place in places}
         return {place: printable(name) for place, name in names.items() if name}
 
@@ -227,7 +229,10 @@ class Tune(Resumable[TuneRequest, TuneResult]):
             yield {"underway": self._place(tuned, holdout.tested), "share_done": share}
         if holdout.share_done == 1:
             audit = self._audit(tuned.best)
+            # Where the default is wrong too, tuning has made nothing worse.
+            referee, default = self._subject.referee, self.default or {}
             comparison = holdout.comparison().given(
-                disputed=bool(audit["doubts"]), unconfirmed=bool(audit["unconfirmed"])
+                disputed=not all(referee.fault(one.instance, default) for one in audit["doubts"]),
+                unconfirmed=bool(audit["unconfirmed"]),
             )
             yield _FINISHED | audit | {"comparison": comparison}

@@ -104,7 +104,7 @@ def cost_text(cost: float) -> str:
 _VERDICTS = {
     "better": "The winner is better than the default.",
     "better if right": "The winner is better than the default, if its answers are right.",
-    "disputed": "No gain is shown: the winner costs less, but its answers are in doubt.",
+    "disputed": "No gain is shown: the winner does better, but its answers are in doubt.",
     "worse": "The winner is worse than the default. Keep the default.",
     "no gain": "There is no gain: the winner is not measurably better than the default.",
     "too few instances": f"No gain is shown: that takes at least {FEWEST} test instances.",

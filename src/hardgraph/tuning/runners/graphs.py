@@ -142,7 +142,7 @@ class OnGraphs(Subject[Solver]):
             return crash(f"A wrong answer: {fault}")
         if why := referee.dissent(instance, other):
             return crash(f"Another answer: {why}")
-        alone = not self.trusted and [*referee.unconfirmed(other)]
+        alone = not self.trusted and referee.unconfirmed(other)
         return replace(found, detail=UNCONFIRMED) if alone else found
 
     def _checked(self, instance: int, found: Measurement) -> Attempt:

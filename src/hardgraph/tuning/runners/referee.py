@@ -106,19 +106,25 @@ class Referee:
             if why:
                 yield Doubt(instance=instance, detail=why)
 
-    def unconfirmed(self, configuration: Configuration) -> Iterator[int]:
-        """The instances of a known problem on which there is only its own word for its answer."""
-        alone = {_witness(configuration)}
-        for instance, heard in sorted(self._heard.items()) if self._sense else ():
-            for said in self._said(instance, configuration):
-                if said.answer is None or self.truth(instance) is not None:
-                    continue
-                # Another run can vouch that an optimum was not missed, but not for a heuristic.
-                sure = said.proven and (said.answer is True or not self._optimal)
-                agreeing = (who for one, who in heard.items() if agree(one.answer, said.answer))
-                if not (sure or (self._optimal and any(who != alone for who in agreeing))):
-                    yield instance
-                    break
+    def unconfirmed(self, configuration: Configuration) -> list[int]:
+        """The instances of a known problem on which there is only its own word for its answer.
+
+        Other configurations are no witnesses, since they may share its fault.
+        """
+        return [
+            instance
+            for instance in (sorted(self._heard) if self._sense else ())
+            if not all(self._backed(instance, one) for one in self._said(instance, configuration))
+        ]
+
+    def _backed(self, instance: int, said: Said) -> bool:
+        if said.answer is None or self.truth(instance) is not None:
+            return True
+        if not self._optimal:
+            return said.proven
+        usual = (one for one, who in self._heard[instance].items() if self._default in who)
+        proven_yes = said.proven and said.answer is True
+        return proven_yes or any(agree(said.answer, one.answer) for one in usual)
 
     def _said(self, instance: int, configuration: Configuration) -> list[Said]:
         witness = _witness(configuration)
