@@ -18,7 +18,7 @@ from hardgraph.app.replies import Job
 from hardgraph.errors import InputError
 from hardgraph.formats.encoding import PROBLEMS
 from hardgraph.model import Model
-from hardgraph.tasks.shrink import ShrinkResult
+from hardgraph.tasks.shrink import ShrinkResult, inherited_constraints
 from hardgraph.tasks.studies import STUDIES, Entry
 from hardgraph.tasks.trained import UNTRAINED
 from hardgraph.tuning.space import Space
@@ -109,6 +109,9 @@ def _order(service: Service, kind: StudyKind, asked: FromJob, sent: dict[str, An
                 raise InputError(f"{field}: Give either this or a job, and not both.")
             graphs = _chosen(job, service.result(job.id), asked)
             fields[field] = graphs if field == "graphs" else graphs[0]
+        if kind.name == "shrink":
+            inherited = inherited_constraints(job.request)
+            fields["constraints"] = inherited | fields.get("constraints", {})
         if entry.takes_model:
             model, noted = model_of(service, job) or b"", {"job": job.id}
             if not model:

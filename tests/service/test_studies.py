@@ -150,12 +150,16 @@ def test_a_sample_keeps_its_model_though_the_search_is_deleted(api):
 def test_an_operators_crash_shrinks_and_its_settings_stay_hidden(tools, tmp_path):
     with tools.Api(data=tmp_path, targets=SOLVERS) as api:
         name = next(one["name"] for one in api.get("/targets").json() if "fragile" in one["name"])
-        search = api.finish({"problem": name, "n": 6, "budget": 30, "seed": 1})
+        search = api.finish(asked := {"problem": name, "n": 6, "budget": 30, "seed": 1})
         path, result = study(api, "shrink", job=id_of(search), crash=2, budget=0)
         assert (result["kept"]["kind"], result["shrunk"]["m"]) == ("crash", 0)
         assert (result["reproducer"], result["request"]["parameters"]) == (None, {})
         for text in api.get(path).text, api.get(f"{path}/report.html").text:
             assert "own_solvers.py:fragile" not in text
+        connected = api.finish(asked | {"constraints": {"connected": True}})
+        _, result = study(api, "shrink", job=id_of(connected), crash=2)
+        assert result["request"]["constraints"]["connected"]
+        assert result["shrunk"]["m"] >= result["shrunk"]["n"] - 1
         changed = {"job": id_of(search), "parameters": {"function": "other.py:f"}}
         assert api.post("/shrinks", json=changed).json()["errors"][0]["field"] == "parameters"
 
