@@ -55,3 +55,10 @@ def test_a_test_set_that_holds_all_the_training_set_leaves_some_to_train_on():
     train, test = split(Instances(range(10), range(10)), likeness, 0.5, seed=1)
     assert len(train) == len(test) == 5
     assert {place % 10 for place in train + test} == set(range(10))
+
+
+def test_a_savings_interval_reaches_out_along_a_long_tail():
+    savings = np.array([1, 1, 2, 2, 3, 3, 4, 6, 9, 60.0])
+    found = compare("mean", [[100]] * 10, (100 + savings)[:, None].tolist(), seed=1)
+    assert found.verdict == "better"
+    assert found.saving.high > savings.max()

@@ -168,6 +168,16 @@ def _by_chance(cost: Cost, charges: np.ndarray, rng: np.random.Generator) -> boo
     return bool(matched.mean(axis=0).min() >= _LEVEL)
 
 
+def _studentised(savings: np.ndarray, rng: np.random.Generator) -> list[float]:
+    """The bootstrap-t interval of a mean. Unlike percentiles, it reaches out along a long tail."""
+    drawn = rng.choice(savings, (_RESAMPLES, len(savings)))
+    spreads = drawn.std(axis=1)
+    if not (varied := spreads > 1e-9 * abs(savings).max()).any():
+        return [float(savings.mean())]
+    errors = (drawn.mean(axis=1) - savings.mean())[varied] / spreads[varied]
+    return list(map(float, savings.mean() - savings.std() * np.quantile(errors, [0.975, 0.025])))
+
+
 def _estimates(
     cost: Cost, charges: np.ndarray, winner: float, default: float, seed: int
 ) -> tuple[Estimate, Estimate | None]:
@@ -186,6 +196,9 @@ def _estimates(
     # Plain percentiles are too close together for few instances. This widens them as t does z.
     tail = ndtr(sqrt(count / (count - 1)) * stdtrit(count - 1, 0.025))
     low, high = np.quantile(theirs - ours, [tail, 1 - tail]).tolist()
+    if cost in ("mean", "par10"):
+        ends = _studentised((charges[1] - charges[0]).mean(axis=1), rng)
+        low, high = min(low, *ends), max(high, *ends)
     # Resampling is too sure of a median, a maximum or a long tail. An exact test holds it back.
     unsure = (low > 0 and _by_chance(cost, charges, rng)) or (
         high < 0 and _by_chance(cost, charges[::-1], rng)
