@@ -1,3 +1,4 @@
+import random
 import runpy
 import time
 from pathlib import Path
@@ -106,6 +107,16 @@ def test_a_function_cannot_get_faster_by_being_wrong():
     details = " ".join(crash.detail for crash in result.crashes)
     assert "A wrong answer: it gave 12" in details
     assert "An invalid certificate" in details
+
+
+def test_a_randomised_function_is_tuned_alike_each_time():
+    def noisy(graph, size=3):
+        return size + random.random() + np.random.random()
+
+    given = {"space": {"size": (1, 3)}, "budget": 30, "seed": 1}
+    first, again = (hardgraph.tune(Function(noisy), GRAPHS, **given) for _ in range(2))
+    assert first.comparison == again.comparison
+    assert first.comparison.saving.value == pytest.approx(2)
 
 
 def test_a_heuristics_answer_is_maximised_where_its_problem_is():

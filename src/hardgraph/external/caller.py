@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 
 NUMBER = struct.Struct("q")
 
-_RERUNS = 3
+RERUNS = 3
 _AGAIN = 0.05
 """The CPU seconds after which a call that has passed its limit is interrupted again."""
 
@@ -174,7 +174,7 @@ class Caller:
         """
         fields = self._attempt(rows, cap)
         cold, self._warm = not self._warm and self._target.measured != "value", True
-        for _ in range(_RERUNS):
+        for _ in range(RERUNS):
             unusual = self._counter.called - self._usual
             hung = fields[1] == Outcome.ABANDONED and self.seconds
             if not (cold or unusual) or fields[1] == Outcome.CRASHED or hung:

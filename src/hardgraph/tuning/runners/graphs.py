@@ -240,14 +240,16 @@ class FunctionOnGraphs(OnGraphs[Function]):
         )
 
     def timeout(self, limit: float | None) -> float | None:
-        # A call that may have included set-up is made twice.
-        calls = 1 if self.target.measured == "value" else 2
-        return self.target.timeout and calls * self.target.timeout
+        from hardgraph.external.caller import RERUNS
+
+        # A call that may have included set-up is made again.
+        again = RERUNS if self.target.counts_steps else self.target.measured != "value"
+        return self.target.timeout and (1 + again) * self.target.timeout
 
     def _measure(self, trial: Trial, graph: Graph, cap: int, seconds: float | None) -> Measurement:
         caller = self._caller(graph.n)
         caller.arguments = _arguments(self.target, self.space, trial.configuration)
-        caller.seconds = seconds
+        caller.seconds, caller.seed = seconds, trial.seed
         return Measurement(*caller.measure(self._rows(trial.instance)[0], cap))
 
 
