@@ -25,6 +25,7 @@ from hardgraph.external.base import External
 from hardgraph.formats import Format
 from hardgraph.pictures import hardening
 from hardgraph.tasks.harden import Harden, HardenRequest, HardenResult
+from hardgraph.tasks.harden_inputs import to_harden
 from hardgraph.tasks.solver_files import solver_files
 from hardgraph.tasks.tune_inputs import gathered
 from hardgraph.tuning.methods import DEFAULT, METHODS
@@ -93,14 +94,17 @@ def harden(
         chosen = select(target, fields | {"parameters": parameters, "space": space})
         if space is None and isinstance(chosen.target, External):
             raise click.UsageError("Give --parameters: a file that says what the solver's are.")
-        given = chosen.fields | {"graphs": gathered(chosen.target, list(files), source_format)}
+        solver, space = to_harden(chosen.target, space, parameters, fields)
+        graphs = gathered(solver, list(files), source_format)
+        given = chosen.fields | {"space": space, "graphs": graphs}
 
         def prepare(more: Fields) -> Harden:
             request = HardenRequest.validated(given | more)
-            return Harden.of(request, chosen.catalogue, chosen.target)
+            return Harden.of(request, chosen.catalogue, solver)
 
         study = prepare({})
-        autosave = Autosave(HardenResult, study.heading["request"] | {"seed": fields.get("seed")})
+        identity = study.heading["request"] | {"seed": fields.get("seed")}
+        autosave = Autosave(HardenResult, [identity, study.inputs])
         if saved := autosave.begin(resume):
             study = prepare({"seed": saved.request["seed"]})
     if not (saved and holds_result(out)):

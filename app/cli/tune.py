@@ -94,7 +94,7 @@ def tune(
         prepare = set_up(arguments, fields, source_format)
         study = prepare({})
         identity = study.heading["request"] | {"seed": fields.get("seed")}
-        autosave = Autosave(TuneResult, [identity, study.digest])
+        autosave = Autosave(TuneResult, [identity, study.inputs])
         if saved := autosave.begin(resume):
             study = prepare({"seed": saved.request["seed"]})
     if not (saved and holds_result(out)):

@@ -21,7 +21,7 @@ from hardgraph.tasks.tune_request import ON_PROGRAMS
 from hardgraph.tuning.declared import space_of
 from hardgraph.tuning.parameter_files import read_configurations, read_space
 from hardgraph.tuning.runners.irace import TargetRunner
-from hardgraph.tuning.runners.irace_files import read_instances, read_scenario
+from hardgraph.tuning.runners.irace_files import instances_of, read_instances, read_scenario
 from hardgraph.tuning.runners.scip import ScipOnPrograms
 from hardgraph.tuning.space import Space
 from hardgraph.tuning.split import Instances
@@ -71,6 +71,8 @@ def set_up(
         raise click.UsageError("Give --parameters: a file that says what the solver's are.")
 
     def read(paths: Sequence[str], role: str) -> list[Any]:
+        if paths and isinstance(target, TargetRunner):
+            return instances_of([*map(Path, paths)])
         if paths:
             return [one for path in paths for one in gathered(target, Path(path), format)]
         folder, listed = (scenario.get(f"{role}Instances{kind}") for kind in ("Dir", "File"))

@@ -188,3 +188,11 @@ def test_a_tuned_solvers_values_are_where_hardening_starts():
     result = hardgraph.harden(tuned, parameters={"splitting": False}, **TINY)
     assert result.rounds[0].configuration["symmetry"] is True
     assert result.request["parameters"] == {"splitting": False}
+
+
+def test_the_command_hardens_a_saved_target_again(run):
+    sizes = "-n 7 --rounds 1 --budget 60 --trials 20 --seed 1 --json"
+    first = run(f"harden {COLOURING} {sizes} --out out").json
+    again = run(f"harden out/target.toml {sizes} --set splitting=false").json
+    assert again["rounds"][0]["configuration"] == first["best"] | {"splitting": False}
+    assert again["request"]["parameters"] == {"splitting": False}

@@ -182,11 +182,11 @@ def test_a_runner_that_reads_its_stdin_finds_it_empty(run, runner):
 @pytest.mark.parametrize("given", ["'my files'/*", "found.out", "list.txt"])
 def test_instances_may_be_given_as_a_shell_lists_them(run, runner, given):
     Path("my files").mkdir()
-    files = [Path("my files", name).absolute() for name in ("it's #1.tsp", "two.tsp")]
+    files = [Path("my files", name).absolute() for name in ("it's #1.tsp", "two.txt")]
     for file in files:
         file.write_text("3\n1 2\n")
-    Path("found.out").write_text("my files/it's #1.tsp\nmy files/two.tsp\n")
-    Path("list.txt").write_text("# Mine\nmy files/it's #1.tsp\r\n'my files/two.tsp' # quoted\r\n")
+    Path("found.out").write_text("my files/it's #1.tsp\nmy files/two.txt\n")
+    Path("list.txt").write_text("# Mine\nmy files/it's #1.tsp\r\n'my files/two.txt' # quoted\r\n")
     runner('#!/bin/sh\necho "$4" >> calls\necho 1\n')
     words = shlex.join(map(str, files)) if "*" in given else given
     line = TUNE.replace("--instances Instances", words)

@@ -25,6 +25,7 @@ from hardgraph.tasks.learn_result import LearnResult, Underway, without_texts
 from hardgraph.tasks.learning import Learning, Stopped
 from hardgraph.tasks.programs import programs_of
 from hardgraph.tasks.request import Catalogue
+from hardgraph.tasks.resuming import check_saved
 from hardgraph.tasks.study import BaseStudy
 
 __all__ = ["Learn", "LearnRequest", "LearnResult", "learn"]
@@ -176,8 +177,7 @@ def learn(
     if saved:
         settings = {"seed": saved.request["seed"], **settings} if given else saved.request
     study = prepare(instances, problem, settings, folder, parallel)
-    if saved and without_texts(saved.request) != without_texts(
-        study.request.model_dump(mode="json")
-    ):
-        raise InputError("saved: It comes from other settings or instances.")
+    if saved:
+        asked = study.request.model_dump(mode="json")
+        check_saved(saved, without_texts(saved.request), without_texts(asked))
     return study.run(progress, saved)

@@ -105,11 +105,6 @@ class Tune(Resumable[TuneRequest, TuneResult]):
         sets = zip(("the instances", "the test instances"), self.local or (), strict=False)
         return solver_inputs(self.target) | {name: instances_checksum(some) for name, some in sets}
 
-    @property
-    def digest(self) -> Inputs:
-        """What tells apart the command line's saves of one request."""
-        return self.inputs
-
     def check(self) -> None:
         active = self.space.build(lambda parameter, _: parameter.from_unit(0))
         if all(self.space.parameter(name).fixed for name in active):
