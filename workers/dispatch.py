@@ -1,6 +1,6 @@
 """Handing out work through RQ.
 
-A message says only "take a step". The store says which run that is, so messages may be lost or
+A message says only "work is waiting". The store says which runs, so messages may be lost or
 repeated, and Redis may be wiped, without harm.
 """
 
@@ -50,7 +50,7 @@ class Pump:
         try:
             missing = min(waiting, _MOST_MESSAGES) - self._queue.count
             if missing > 0:
-                message = Queue.prepare_data(f"{Worker.__module__}.Worker.step")
+                message = Queue.prepare_data(f"{Worker.__module__}.Worker.drain")
                 self._queue.enqueue_many([message] * missing)
         except RedisError as error:
             if self.reachable:
@@ -78,7 +78,7 @@ class _Listener(SimpleWorker):
         self.connection.lrem(queue.intermediate_queue_key, 1, job.id)
         job.delete(remove_from_queue=False)
         self.set_state(WorkerStatus.BUSY)
-        self._worker.step()
+        self._worker.drain()  # Taking a message costs more than a small job's saving does.
         if self._worker.leaving:
             raise StopRequested
 
@@ -101,7 +101,7 @@ class _Listener(SimpleWorker):
 
 
 def listen(worker: Worker, url: str) -> None:
-    """Take a step for each message, until the worker is told to leave."""
+    """Work at each message, until the worker is told to leave."""
     while not worker.leaving:
         ended = threading.Event()
         try:

@@ -52,7 +52,7 @@ class Worker:
         self._database = Database(config)
         self._leases = Leases(self._database, config.lease_seconds)
         self._jobs = Jobs(self._database)
-        self._polling = False
+        self._draining = False
         self._claimed: Lease | None = None
         self._turn: _Turn | None = None
         self._warming = config.warm
@@ -66,18 +66,23 @@ class Worker:
         threading.Thread(target=self._keep, name="keeper", daemon=True).start()
         kinds = KINDS.values() if self._warming else ()
         for warm_up in (each for kind in kinds for each in kind.warm_ups()):
-            while self.step():
-                pass
+            self.drain()
             if not self.leaving:
                 warm_up()
         self._warming = False
 
     def poll(self, bell: int) -> None:
         """Work until told to leave, looking for runs in the store itself."""
-        self._polling = True
         while not self.leaving:
-            if not self.step():
-                listen_for(bell, _IDLE_SECONDS)
+            self.drain()
+            listen_for(bell, _IDLE_SECONDS)
+
+    def drain(self) -> None:
+        """Take steps until no run waits."""
+        self._draining = True
+        while self.step():
+            pass
+        self._draining = False
 
     def step(self) -> bool:
         """Work on the run that has waited longest, until it ends or another's turn comes.
@@ -154,7 +159,7 @@ class Worker:
             going_on = self._leases.save(lease, snapshot, leaving=self.leaving or resizing)
             if snapshot.progress.stop_reason and snapshot.progress.best_hardness is None:
                 self._fail_if_empty(lease.job_id)
-            wanted = self._polling and not going_on and not self.leaving
+            wanted = self._draining and not going_on and not self.leaving
             claimed = self._leases.claim(self.name) if wanted else None
         self._claimed = claimed
         return going_on
