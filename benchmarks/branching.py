@@ -36,8 +36,10 @@ def trained(family: str, options: argparse.Namespace) -> Rule:
     return rule
 
 
-def learned(instances: object, seed: int, samples: int, options: argparse.Namespace) -> Rule:
-    settings = {"seed": seed, "samples": samples, "parallel": options.parallel}
+def learned(
+    instances: object, seed: int, samples: int, options: argparse.Namespace, **settings: object
+) -> Rule:
+    settings |= {"seed": seed, "samples": samples, "parallel": options.parallel}
     return hardgraph.learn(instances, model="light", test_instances=0, **settings).rule
 
 
@@ -51,24 +53,26 @@ def solving(options: argparse.Namespace) -> None:
     for name in options.families:
         family, rule = Family(name, options.size or SIZES[name].testing), trained(name, options)
         programs = [family.instance(FIRST_SEED + k) for k in range(options.instances)]
-        rules = baselines(programs) | {"light": rule}
-        if "highest-degree" in rules:
-            rules["light, no lookahead"] = without_lookahead(rule)
-            rules["highest-degree with lookahead"] = "highest-degree-lookahead"
+        rules = baselines(programs) | {
+            "highest-degree": "highest-degree",
+            "light, no lookahead": without_lookahead(rule),
+            "highest-degree with lookahead": "highest-degree-lookahead",
+            "light": rule,
+        }
         rules = {label: one for label, one in rules.items() if label not in options.skip}
         *_, result = comparing(
             rules, programs, cutoff=options.cutoff, settings=settings, width=options.parallel
         )
-        seconds = {
-            label: np.array([s.seconds for s in all]) for label, all in result.solves.items()
-        }
         cuts = "cuts at the root only" if options.root_cuts else "SCIP's default settings"
         print(f"\n{family}; {len(programs)} instances; {cuts}\n")
         print_header("Rule", "Solved", "CPU s", "Over default", "Light over this", "Nodes", "Wins")
         for row in result.standings:
-            against = geometric_mean(seconds["light"] / seconds[row.rule])
+            against = result.time_ratio("light", row.rule)
             times = (f"{one:.2f}" for one in (row.seconds, row.time_ratio, against))
             print_row([row.rule, row.solved, *times, row.nodes and f"{row.nodes:.0f}", row.wins])
+        if {"light, no lookahead", "highest-degree"} <= rules.keys():
+            ratio = result.time_ratio("light, no lookahead", "highest-degree")
+            print(f"\nWith no lookahead in either, light over highest-degree: {ratio:.2f}")
 
 
 def decision(options: argparse.Namespace) -> None:
@@ -120,9 +124,11 @@ def attack(options: argparse.Namespace) -> None:
         random = [generators.uniform_graph(rng, n, 0.2) for _ in range(options.graphs + 10)]
         random, unseen = random[10:], random[:10]
         # At this size the lookahead would settle nearly every node, and hide what was learned.
-        plain = without_lookahead(learned(random, seed, options.attack_samples, options))
+        plain = without_lookahead(
+            learned(random, seed, options.attack_samples, options, setup="lean")
+        )
         hard = [one.graph for one in search(plain, seed, options.graphs).instances]
-        whole = learned(hard, seed, options.attack_samples, options)
+        whole = learned(hard, seed, options.attack_samples, options, setup="lean")
         for label, rule in [
             ("trained on random graphs", plain),
             ("trained on hard graphs", without_lookahead(whole)),

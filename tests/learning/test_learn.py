@@ -183,7 +183,7 @@ def test_the_lookahead_is_told_from_what_is_learned(cli):
     assert "\nlight-no-lookahead" in out
     assert "\nhighest-degree-lookahead" in out
     assert "which is not learned" in out
-    assert "With nothing learned" in out
+    assert "of the time of the highest degree, which learns nothing" in out
 
 
 def test_a_misspelt_family_is_not_read_as_a_graph(cli):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hardgraph.branching import experts, generators, sizing, state
-from hardgraph.branching.episode import SETUPS, Recipe, play
+from hardgraph.branching.episode import SETUPS, Recipe, play, root_status
 from hardgraph.branching.families import SIZES, Family
 from hardgraph.branching.instances import Given, Purpose
 from hardgraph.mip.program import Program
@@ -140,6 +140,18 @@ def test_an_episode_repeats():
     first, second = (play(program, Recipe("gcnn"), np.random.default_rng(1)) for _ in range(2))
     assert len(first) > 3
     np.testing.assert_equal(first, second)
+
+
+def test_an_instance_that_a_few_cuts_settle_is_sampled_without_them():
+    program = Family("independent-set", 30).instance(2)
+    model = SETUPS["few-cuts"].new_model()
+    program.load(model)
+    model.setParam("limits/nodes", 1)
+    model.setParam("branching/pscost/priority", 2 * 10**8)
+    assert solve(model).status == "optimal"
+    recipe = Recipe("light", setup="few-cuts")
+    assert root_status(program, recipe) == "nodelimit"
+    assert any(play(program, recipe, np.random.default_rng(seed)) for seed in range(5))
 
 
 @pytest.mark.parametrize("count", [3, 4, 7, 23])

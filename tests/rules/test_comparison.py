@@ -32,6 +32,10 @@ def test_it_goes_on_from_any_step_to_the_same_trees(untrained):
 
     assert nodes(resumed) == nodes(steps[-1])
     assert len(set(nodes(resumed).values())) >= 5  # Each name stands for a rule of its own.
+    ratios = {row.rule: row.time_ratio.value for row in resumed.standings}
+    assert resumed.time_ratio("mine", "ahead").value == pytest.approx(
+        ratios["mine"] / ratios["ahead"]
+    )
     assert resumed.solves["default"][0] == steps[-1].solves["default"][0]
     with pytest.raises(InputError, match="other rules"):
         next(comparing(baselines(PROGRAMS), PROGRAMS, saved=resumed, **OPTIONS))

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from hardgraph.branching.light import LOOKAHEAD
 from hardgraph.branching.rule import Rule, Start
-from hardgraph.branching.standings import Standing, standings
+from hardgraph.branching.standings import Estimate, Standing, standings
 from hardgraph.errors import InputError, TargetError
 from hardgraph.external.process import Ended
 from hardgraph.external.team import Team
@@ -52,6 +52,11 @@ class Comparison(Model):
     @property
     def finished(self) -> bool:
         return self.share_done == 1
+
+    def time_ratio(self, rule: str, over: str) -> Estimate:
+        """One rule's time over another's, instance by instance. Both must have had an instance."""
+        pair = {name: self.solves[name] for name in (over, rule)}
+        return standings(pair, self.cutoff)[-1].time_ratio
 
 
 def baselines(programs: Sequence[Program]) -> dict[str, Contender]:

@@ -1,21 +1,22 @@
 """One solve, at some of whose nodes the expert is asked."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hardgraph.branching.experts import EXPERTS, ExpertName, best_of
-from hardgraph.branching.learner import ModelName, learner
+from hardgraph.branching.learner import ModelName, Setup, learner
 from hardgraph.branching.rule import Decide
 from hardgraph.branching.samples import SCORES, Arrays
 from hardgraph.mip.program import Program
 from hardgraph.mip.settings import ScipSettings
 from hardgraph.mip.solving import solve
 
-Setup = Literal["lean", "root-cuts", "default"]
-
 SETUPS: dict[Setup, ScipSettings] = {
     "lean": ScipSettings(separating="off", heuristics="off", symmetry=False, restarts=False),
+    "few-cuts": ScipSettings(
+        root_rounds=5, node_rounds=0, heuristics="off", symmetry=False, restarts=False
+    ),
     "root-cuts": ScipSettings(node_rounds=0, restarts=False),
     "default": ScipSettings(),
 }
@@ -36,7 +37,7 @@ class Recipe(NamedTuple):
 
 def root_status(program: Program, recipe: Recipe) -> str:
     """SCIP's status after the root node, which is nodelimit if it goes on to branch."""
-    model = _model(program, recipe, 0)
+    model = _model(program, _setups(recipe)[-1], 0)
     try:
         model.setParam("limits/nodes", 1)
         return solve(model, cutoff=recipe.cutoff).status
@@ -46,11 +47,23 @@ def root_status(program: Program, recipe: Recipe) -> str:
 
 def play(program: Program, recipe: Recipe, rng: np.random.Generator) -> list[Arrays]:
     """Sample nodes at random, and branch there as the expert would. Pseudocosts lead elsewhere."""
+    for setup in _setups(recipe):
+        if samples := _sample(program, recipe._replace(setup=setup), rng):
+            return samples
+    return []
+
+
+def _setups(recipe: Recipe) -> tuple[Setup, ...]:
+    """Even a few cuts settle a small instance at the root. It is then solved again without."""
+    return ("few-cuts", "lean") if recipe.setup == "few-cuts" else (recipe.setup,)
+
+
+def _sample(program: Program, recipe: Recipe, rng: np.random.Generator) -> list[Arrays]:
     from pyscipopt import SCIP_RESULT
 
     from hardgraph.branching.plugin import include
 
-    model = _model(program, recipe, int(rng.integers(2**30)))
+    model = _model(program, recipe.setup, int(rng.integers(2**30)))
     samples: list[Arrays] = []
 
     def start(_: Any) -> Decide:
@@ -83,8 +96,8 @@ def play(program: Program, recipe: Recipe, rng: np.random.Generator) -> list[Arr
         model.free()
 
 
-def _model(program: Program, recipe: Recipe, seed: int) -> Any:
+def _model(program: Program, setup: Setup, seed: int) -> Any:
     changes = {"branching": "pscost", "seed": seed}
-    model = SETUPS[recipe.setup].model_copy(update=changes).new_model()
+    model = SETUPS[setup].model_copy(update=changes).new_model()
     program.load(model)
     return model

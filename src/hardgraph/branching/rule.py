@@ -51,7 +51,7 @@ class Kind(NamedTuple):
 
 KINDS = {
     "gcnn": Kind("hardgraph.branching.gcnn", 1, ("scip", "learn")),
-    "light": Kind("hardgraph.branching.light", 1),
+    "light": Kind("hardgraph.branching.light", 2),
 }
 
 # One entry holds all the metadata, since safetensors writes several in no fixed order.

@@ -36,8 +36,8 @@ def body(result: LearnResult) -> Iterator[Html]:
 def summary(result: LearnResult) -> list[str]:
     """In sentences, of which the first is the verdict."""
     model, said = result.request["model"], []
-    if result.comparison and result.comparison.standings:
-        ratios = {one.rule: one.time_ratio for one in result.comparison.standings}
+    if (comparison := result.comparison) and comparison.standings:
+        ratios = {one.rule: one.time_ratio for one in comparison.standings}
         ratio, verdict = ratios[model], "no gain is shown"
         if ratio.low is not None and ratio.high is not None:
             verdict = (
@@ -46,13 +46,14 @@ def summary(result: LearnResult) -> list[str]:
         said.append(f"The {model} rule takes {ratio:.2f} of the time of SCIP's default: {verdict}.")
         if alone := ratios.get("light-no-lookahead"):
             said.append(
-                "That includes a lookahead, which is not learned. The learned scores alone take "
-                f"{alone:.2f}."
+                f"That includes a lookahead, which is not learned. Without it, it is {alone:.2f}."
             )
-        if unlearned := ratios.get("highest-degree-lookahead"):
+        if "highest-degree-lookahead" in ratios:
+            both = comparison.time_ratio("light", "highest-degree-lookahead")
+            neither = comparison.time_ratio("light-no-lookahead", "highest-degree")
             said.append(
-                f"With nothing learned, the highest degree takes {unlearned:.2f} with the same "
-                f"lookahead, and {ratios['highest-degree']:.2f} without."
+                f"It takes {both:.2f} of the time of the highest degree, which learns nothing, if "
+                f"both have the lookahead, and {neither:.2f} if neither has."
             )
     if result.curve:
         best = min(result.curve, key=lambda epoch: epoch.validation_loss)

@@ -4,11 +4,10 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from hardgraph.branching.episode import Setup
 from hardgraph.branching.experts import ExpertName
 from hardgraph.branching.families import SIZES, SMALLEST, FamilyName
 from hardgraph.branching.instances import FEWEST, fingerprint
-from hardgraph.branching.learner import ModelName
+from hardgraph.branching.learner import ModelName, Setup
 from hardgraph.branching.lessons import TrainSettings
 from hardgraph.branching.sizing import MAX_SOLVE_TIME, SizeClass, check_size
 from hardgraph.mip.program import Program
@@ -37,8 +36,9 @@ class _Lesson(Model):
     """What to imitate: strong branching, or the far slower choice of the smallest subtrees."""
     samples: int = Field(4000, ge=10, le=10**6)
     """How many of the expert's decisions to train on. Validation and test get a fifth as many."""
-    setup: Setup = "lean"
-    """SCIP's settings while collecting. lean has no cuts or heuristics, and so branches most."""
+    setup: Setup | None = None
+    """SCIP's settings while collecting. By default few-cuts, or for the gcnn lean, which has no
+    cuts or heuristics."""
     cutoff: float = Field(120, gt=0, le=86_400)
     """The most CPU seconds for one solve."""
     seed: Seed

@@ -62,9 +62,14 @@ class Learning:
         assert start.underway
         self._request, self._folder, self._width, self._stop = request, folder, width, stop
         self._result, self._underway = start, start.underway
-        self._recipe = Recipe(request.model, request.expert, request.setup, request.cutoff)
+        setup = request.setup or learner(request.model).setup
+        self._recipe = Recipe(request.model, request.expert, setup, request.cutoff)
         self._began = perf_counter() - start.seconds
         self._trainer: Trainer | None = None
+
+    @property
+    def stage(self) -> Stage:
+        return self._result.stage
 
     @property
     def result(self) -> LearnResult:

@@ -17,7 +17,7 @@ from hardgraph.branching.light.conflicts import (
     is_current,
     taken_at_one,
 )
-from hardgraph.branching.light.features import describe
+from hardgraph.branching.light.features import DEGREE, describe
 from hardgraph.branching.light.lookahead import (
     Remainder,
     everyone,
@@ -35,6 +35,13 @@ from hardgraph.graph import Rows
 _BRANCHED, _CUTOFF, _REDUCED = SCIP_RESULT.BRANCHED, SCIP_RESULT.CUTOFF, SCIP_RESULT.REDUCEDDOM
 _PASSED = SCIP_RESULT.DIDNOTRUN
 _OUTDATED, _FAILED = -1, -2
+
+DEGREE_BONUS = 2.5
+"""What a unit of the degree feature adds to a score in an unweighted graph, without a lookahead.
+
+The expert sees only bounds. But there a child's tree depends as much on how many vertices it has
+left, unless the lookahead ends it early. Among weighted vertices a bonus makes the trees larger.
+"""
 
 
 def by_weights(weights: Weights, lookahead: int) -> Start:
@@ -86,16 +93,19 @@ def _decide(
     if not len(candidates):
         return int(_PASSED)
     free = free_vertices(graph)
-    if len(layers):
-        scores = logits(describe(model, graph, free, candidates), layers)
-    else:
-        scores = _degrees(graph, free, candidates)
+    scores = _degrees(graph, free, candidates)
     need = needed_gain(model, graph, free) if lookahead else -1.0
     if need >= 0:
         rest = remainder(rows, weight, free)
         result = _reduce(model, vertex, rest, candidates, scores, need, lookahead)
         if result:
             return result
+    if len(layers):
+        features = describe(model, graph, free, candidates)
+        scores = logits(features, layers)
+        if need < 0 and _weigh_alike(graph, candidates):
+            for i in range(len(scores)):
+                scores[i] += DEGREE_BONUS * features[i, DEGREE]
     done = scip.branch(model, candidates[_best(scores)], 0, 0, 0) == scip.OKAY
     return _BRANCHED if done else _FAILED
 
@@ -122,22 +132,33 @@ def _degrees(graph: Conflicts, free: Vertices, candidates: NDArray[np.intp]) -> 
 
 
 @helper
+def _weigh_alike(graph: Conflicts, candidates: NDArray[np.intp]) -> bool:
+    """Whether all are vertices of the conflict graph, and taking any one gains the same."""
+    weight, alike = abs(scip.objective(candidates[0])), True
+    for i in range(len(candidates)):
+        v = graph.vertex[scip.index(candidates[i])]
+        alike &= v >= 0 and graph.weight[v] == weight
+    return bool(alike and weight > 0)
+
+
+@helper
 def _reduce(
     model: int,
     vertex: NDArray[np.int64],
     graph: Remainder,
     candidates: NDArray[np.intp],
-    scores: NDArray[np.float32],
+    degrees: NDArray[np.float32],
     need: float,
     steps: int,
 ) -> int:
-    """Rule out taking the candidates, best first, for as long as proofs are found.
+    """Rule out taking the candidates, for as long as proofs are found.
 
-    Returns what to tell SCIP, or 0 if the best one stands and `scores` is as it was.
+    The highest degree goes first: it leaves the fewest vertices, and so has the shortest proof.
+    Returns what to tell SCIP, or 0 if there is no proof and `degrees` is as it was.
     """
     result, vertices = 0, everyone(graph)
     for _ in range(len(candidates)):
-        best = _best(scores)
+        best = _best(degrees)
         candidate, v = candidates[best], vertex[scip.index(candidates[best])]
         if v < 0 or graph.place[v] < 0:
             return result
@@ -151,7 +172,7 @@ def _reduce(
         if code != scip.OKAY:
             return _FAILED
         vertices &= ~only(vertices, graph.place[v])
-        scores[best], result = -np.inf, _REDUCED
+        degrees[best], result = -np.inf, _REDUCED
     return _CUTOFF if refute(graph, vertices, need, steps) >= 0 else result
 
 

@@ -2,6 +2,8 @@
 
 Every feature is a share, or is measured against the other candidates of the node. So none depends
 on the program's size or units, and a rule trained on small instances carries over to larger ones.
+Nor does any change if a variable is replaced by its complement, so vertex cover looks just like
+independent set.
 """
 
 from collections.abc import Sequence
@@ -25,7 +27,8 @@ from hardgraph.branching.samples import Arrays
 from hardgraph.compiler import helper, kernel
 from hardgraph.rows import lowest_bit
 
-# The columns of the table. A pair is for the child that rounds down, then for the other.
+# The columns of the table. A pair is for the child that forgoes the candidate, then for the one
+# that takes it, which is to round it the way that the objective prefers.
 FRACTION, BALANCE, WANTED, BINARY = range(4)
 TRUST = 4  # A pair: how often the pseudocost has been observed.
 CLOSING = 6  # A pair: the share of the gap to the cutoff that the pseudocost promises.
@@ -75,13 +78,15 @@ def describe(
         place[scip.index(variable)] = i
     _own(model, candidates, table)
     _neighbours(graph, free, candidates, values, np.empty((len(graph.weight), 4)), table)
-    _tight_rows(model, graph.variables, values, place, np.full(len(values), -1.0), table)
+    _tight_rows(model, graph.variables, values, place, np.full((len(values), 2), -1.0), table)
     _standardise(table, np.zeros(FEATURES), np.zeros(FEATURES))
     return table.astype(np.float32)
 
 
 @helper
-def _fraction(value: float) -> float:
+def _fraction(variable: int, value: float) -> float:
+    """How far a fractional value is on the way to being taken."""
+    value = value if taken_at_one(variable) else -value
     return float(value - np.floor(value))  # The % operator takes many times as long.
 
 
@@ -91,15 +96,16 @@ def _own(model: int, candidates: NDArray[np.intp], table: NDArray[np.float64]) -
     gap = max(scip.cutoff_bound(model) - scip.lp_objective(model), _TINY)
     for i in range(len(candidates)):
         variable = candidates[i]
-        fraction = _fraction(scip.lp_value(variable))
+        fraction, up = _fraction(variable, scip.lp_value(variable)), taken_at_one(variable)
         table[i, FRACTION] = 2 * fraction - 1
         table[i, BALANCE] = 4 * min(fraction, 1 - fraction) - 1
-        table[i, WANTED] = np.sign(-scip.objective(variable))
+        table[i, WANTED] = scip.objective(variable) != 0
         table[i, BINARY] = scip.is_binary(variable) != 0
         table[i, COST] = abs(scip.objective(variable))
         for way in range(2):
-            gain = max(scip.pseudocost(model, variable, way - fraction), 0.0)
-            count = scip.pseudocost_count(model, variable, way)
+            step = way - fraction if up else fraction - way
+            gain = max(scip.pseudocost(model, variable, step), 0.0)
+            count = scip.pseudocost_count(model, variable, int(step > 0))
             table[i, TRUST + way] = count / (count + 2)
             table[i, CLOSING + way] = min(gain / gap, 1.0) if count else 0.0
             table[i, PSEUDOCOST + way] = gain
@@ -147,7 +153,7 @@ def _tight_rows(
     variables: NDArray[np.intp],
     values: NDArray[np.float64],
     place: NDArray[np.int64],
-    reduced: NDArray[np.float64],
+    costs: NDArray[np.float64],
     table: NDArray[np.float64],
 ) -> None:
     """Sums over the rows that have a dual value: what rounding the candidate would disturb."""
@@ -158,37 +164,50 @@ def _tight_rows(
         if abs(dual) < _TINY:
             continue
         length, columns, factors = scip.row_length(row), scip.row_columns(row), scip.row_values(row)
-        # A row is mended by its other candidates, or else by the cheapest variable at a bound.
-        partners, bulk, relief = 0, 0.0, abs(dual)
+        # The other candidates make up for a rounding, or else the cheapest variable that can:
+        # one refills the row if it is left slack, and another mends it if it is broken.
+        partners, bulk, refill, mend = 0, 0.0, abs(dual), abs(dual)
         for k in range(length):
             j = scip.column_index(scip.pointer_at(columns, k))
             if j < 0:
                 continue
-            size = abs(scip.real_at(factors, k))
+            factor = scip.real_at(factors, k)
+            size = abs(factor)
             if place[j] >= 0:
-                partners, bulk = partners + 1, bulk + size * _fraction(values[j])
+                partners, bulk = partners + 1, bulk + size * (table[place[j], FRACTION] + 1) / 2
                 continue
-            if reduced[j] < 0:
-                fixed = scip.lower(variables[j]) == scip.upper(variables[j])
-                reduced[j] = np.inf if fixed else abs(scip.reduced_cost(model, variables[j]))
-            if reduced[j] < relief * size:
-                relief = reduced[j] / size
+            if costs[j, 0] < 0:
+                costs[j, 0], costs[j, 1] = _costs(model, variables[j], values[j])
+            filling = int(factor * dual < 0)
+            if costs[j, filling] < refill * size:
+                refill = costs[j, filling] / size
+            if costs[j, 1 - filling] < mend * size:
+                mend = costs[j, 1 - filling] / size
         for k in range(length if partners else 0):
             j = scip.column_index(scip.pointer_at(columns, k))
             i = place[j] if j >= 0 else -1
             if i < 0:
                 continue
-            factor, fraction = scip.real_at(factors, k), table[i, FRACTION] / 2 + 0.5
-            way = int(factor * dual < 0)  # The rounding that breaks the row.
+            factor, fraction = scip.real_at(factors, k), (table[i, FRACTION] + 1) / 2
+            way = int((factor * dual < 0) == taken_at_one(variables[j]))  # This breaks the row.
             size, move = abs(factor), abs(way - fraction)
             price, share = size * abs(dual), size * fraction / (bulk + _TINY)
             table[i, TIGHT + way] += 1 / partners
             table[i, PRICE + way] += price * move
             table[i, OWN_PRICE + way] += price * share * move
-            table[i, RELIEF + way] += size * relief * move
+            table[i, RELIEF + way] += size * mend * move
+            table[i, RELIEF + 1 - way] += size * refill * (1 - move)
             table[i, PARTNERS] += 1
-            table[i, STAKE] += size * relief * share
+            table[i, STAKE] += size * min(refill, mend) * share
             table[i, SPREAD] += abs(dual) * (bulk - size * fraction)
+
+
+@helper
+def _costs(model: int, variable: int, value: float) -> tuple[float, float]:
+    """What it costs to lower a variable by one, and to raise it. It cannot pass a bound."""
+    falls, rises = value > scip.lower(variable) + _WHOLE, value < scip.upper(variable) - _WHOLE
+    cost = abs(scip.reduced_cost(model, variable)) if falls or rises else 0.0
+    return cost if falls else np.inf, cost if rises else np.inf
 
 
 @helper
