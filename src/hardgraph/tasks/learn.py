@@ -72,8 +72,8 @@ class Learn(BaseStudy[LearnRequest, LearnResult]):
                 for _ in work:
                     if stop():
                         break
-                    if monotonic() >= due:
-                        yield learning.result
+                    if monotonic() >= due or learning.stage != result.stage:
+                        yield (result := learning.result)
                         due = monotonic() + _PULSE
         result = learning.result
         yield result.model_copy(update={"stop_reason": result.stop_reason or "cancelled"})
