@@ -7,8 +7,9 @@ from scipy import stats
 
 from hardgraph.tuning.declared import as_space
 from hardgraph.tuning.methods.guided import rounds
-from hardgraph.tuning.methods.guided.evidence import Evidence
+from hardgraph.tuning.methods.guided.evidence import Evidence, _separate
 from hardgraph.tuning.methods.guided.points import Points
+from hardgraph.tuning.methods.guided.probes import Probes
 from hardgraph.tuning.methods.guided.surrogate import Surrogate
 
 SPACE = as_space(
@@ -52,6 +53,58 @@ def test_rare_long_trials_count_in_full(tuner, seed):
 
     tuned = tuner(solve, {"risky": bool, "x": (0.0, 1.0)}, budget=300, seed=seed).run()
     assert not tuned.best["risky"]
+
+
+@pytest.mark.parametrize("interacting", [False, True])
+def test_the_best_is_probed_where_parameters_interact(tuner, monkeypatch, interacting):
+    def solve(values, instance, seed):
+        return 1 + values["x"] + 5 * values["cuts"]
+
+    monkeypatch.setattr(Surrogate, "interacting", interacting)
+    made = tuner(solve, {"x": (0.0, 1.0), "cuts": [0, 1, 2]}, budget=150)
+    plans = [rounds.Plan(*one) for one in made.run().journal.decisions]
+    probes = [pair for one in plans for pair in zip(one.probed, one.newcomers, strict=False)]
+    assert {choice for choice, _ in probes} >= {1, 2} if interacting else not probes
+    tried = [trial.configuration for trial in made.trials]
+    assert all(probe["cuts"] == choice and probe in tried for choice, probe in probes)
+
+
+def test_a_good_point_among_poor_ones_of_its_kind_dissents():
+    points = Points(as_space({"x": (0.0, 1.0), "cuts": bool}))
+    known = [points.of({"x": place / 20, "cuts": place % 2 == 1}) for place in range(20)]
+    effects = np.array([place % 2 * 2 - 1.0 for place in range(20)])
+    effects[9] = -1.1
+    evidence = Evidence(effects, np.eye(20), np.zeros(20), 0)
+    model = Surrogate(points, np.array(known), evidence, [])
+    means = model.of_known()[0]
+    assert means[9] > 0
+    assert model.dissenters(means) == [9]
+
+
+def test_a_choice_is_probed_if_no_good_point_has_it_and_again_once_trials_double():
+    points, rng = Points(SPACE), np.random.default_rng(0)
+    best = {"x": 0.25, "k": 2, "mode": "a"}
+    ranked = np.array([points.of(best), *[points.of(best | {"mode": "c"})] * 5])
+    probes = Probes(points)
+    assert sorted(probes.due(ranked, 20, rng)) == [1, 2]
+    assert points.configuration(points.choosing(ranked[0], 2, rng)) == best | {"mode": "c"}
+    probes.note([2], 20)
+    assert (probes.due(ranked, 39, rng), probes.due(ranked, 40, rng)) == ([1], [1, 2])
+
+
+@pytest.mark.parametrize("slots", [3, 12])
+def test_effects_are_those_of_least_squares_whichever_matrix_is_inverted(slots):
+    rng = np.random.default_rng(0)
+    met = rng.random((6, slots)) < 0.6
+    met[:, -1] = True
+    owners, places = met.nonzero()
+    values = rng.normal(size=len(owners))
+    design = np.hstack([np.eye(6)[owners], np.eye(slots)[places]])
+    errors = np.linalg.inv(design.T @ design + np.diag([0] * 6 + [0.05] * slots))
+    solved = errors @ design.T @ values
+    expected = solved[:6], design @ solved, errors[:6, :6]
+    for found, right in zip(_separate(values, owners, places), expected, strict=True):
+        np.testing.assert_allclose(found, right, atol=1e-9)
 
 
 def test_a_worst_case_is_taken_over_every_instance(tuner):

@@ -5,14 +5,14 @@ configurations can be compared though no two have had the same slots.
 """
 
 from collections.abc import Callable
-from itertools import chain
+from itertools import chain, islice
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack
 
-from hardgraph.tuning.costs import summarise
 from hardgraph.tuning.methods.guided.points import Floats
 from hardgraph.tuning.run import Run
 
@@ -49,14 +49,17 @@ class Evidence(NamedTuple):
 
 def inverse(matrix: Floats) -> Floats:
     """Of a positive definite matrix."""
-    factor, _ = lapack.dtrtri(np.linalg.cholesky(matrix).T, overwrite_c=True)
+    root, failed = lapack.dpotrf(matrix.T)
+    if failed:
+        raise np.linalg.LinAlgError("The matrix is not positive definite.")
+    factor, _ = lapack.dtrtri(root, overwrite_c=True)
     return np.asarray(factor @ factor.T)
 
 
 def weigh(run: Run, numbers: list[int]) -> Evidence:
     """The evidence on these configurations, of which at least one has not crashed."""
     rows = [run.charges[one] for one in numbers]
-    counts = np.array([len(row) for row in rows])
+    counts = np.fromiter(map(len, rows), np.intp)
     owners = np.repeat(np.arange(len(rows)), counts)
     slots = np.fromiter(chain.from_iterable(rows), np.intp)
     costs = np.fromiter(chain.from_iterable(row.values() for row in rows), np.float64)
@@ -70,16 +73,8 @@ def weigh(run: Run, numbers: list[int]) -> Evidence:
     effects, fitted, errors = _separate(values - centre, owners, slots)
 
     # Each effect is moved from the mean of the logs to the log of the cost that was asked for.
-    if several := np.flatnonzero(counts > 1).tolist():
-        ends, both = (
-            [0, *counts.cumsum().tolist()],
-            (costs.tolist(), unwarp(fitted + centre).tolist()),
-        )
-        found = [
-            [summarise(run.cost, each[ends[i] : ends[i + 1]]) for i in several] for each in both
-        ]
-        real, expected = warp(np.array(found))
-        effects[several] += real - expected
+    summary = _medians if run.cost == "median" else _means
+    effects += warp(summary(costs, counts)) - warp(summary(unwarp(fitted + centre), counts))
     effects[owners[crashed]] = effects.max()
 
     kept, residuals = _squeeze(effects), values - centre - fitted
@@ -89,10 +84,20 @@ def weigh(run: Run, numbers: list[int]) -> Evidence:
         effects=(kept - kept.mean()) / spread,
         errors=errors,
         residuals=residuals / spread,
-        freedom=max(len(costs) - len(rows) - len(set(slots.tolist())) + 1, 0),
+        freedom=max(len(costs) - len(rows) - int(np.count_nonzero(np.bincount(slots))) + 1, 0),
         unit=spread,
         trials=Trials(values, owners, slots, capped) if tailed else None,
     )
+
+
+def _means(costs: Floats, counts: NDArray[np.intp]) -> Floats:
+    """Of each configuration's stretch of the costs."""
+    return np.asarray(np.add.reduceat(costs, counts.cumsum() - counts) / counts)
+
+
+def _medians(costs: Floats, counts: NDArray[np.intp]) -> Floats:
+    each = iter(costs.tolist())
+    return np.array([median(islice(each, count)) for count in counts.tolist()])
 
 
 def weigh_worst(worst: list[float]) -> Evidence:
@@ -121,7 +126,13 @@ def _separate(
     met = np.zeros((owners[-1] + 1, slots.max() + 1))
     met[owners, slots] = 1
     sizes, totals = met.sum(axis=0) + _NOISE_OVER_SLOTS, np.bincount(slots, values)
-    errors = inverse(np.diag(met.sum(axis=1)) - (met / sizes) @ met.T)
+    counts = np.bincount(owners)
+    if len(sizes) < len(counts):  # Woodbury's identity leaves the smaller matrix to invert.
+        shares = met / counts[:, None]
+        errors = shares @ inverse(np.diag(sizes) - met.T @ shares) @ shares.T
+        errors.flat[:: len(counts) + 1] += 1 / counts
+    else:
+        errors = inverse(np.diag(counts) - (met / sizes) @ met.T)
     effects = errors @ (np.bincount(owners, values) - met @ (totals / sizes))
     return effects, effects[owners] + ((totals - effects @ met) / sizes)[slots], errors
 

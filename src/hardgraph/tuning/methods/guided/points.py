@@ -1,6 +1,7 @@
 """Configurations as rows of numbers from 0 to 1, and the features by which a model knows them."""
 
 from functools import lru_cache
+from math import isnan
 from typing import TypeAlias
 
 import numpy as np
@@ -31,13 +32,15 @@ class Points:
         unordered = np.array([one.kind in ("categorical", "boolean") for one in parameters])
         self._coarse = unordered | ((self._levels > 0) & (self._levels < 5))
 
-        widths = np.where(unordered, np.minimum(self._levels, _MOST_COLUMNS), 1)
-        self._columns = np.repeat(np.arange(self.size), widths)
-        self._choices = np.concatenate([np.arange(width) for width in widths])
-        self._chosen = unordered[self._columns]
-        self.plain = len(self._columns)
+        self._categories, self._numbers = np.flatnonzero(unordered), np.flatnonzero(~unordered)
+        widths = np.minimum(self._levels[unordered], _MOST_COLUMNS)
+        self._groups = np.repeat(np.arange(len(widths)), widths)
+        self._choices = np.array([choice for width in widths for choice in range(width)])
+        self.choosers = self._categories[self._groups]
+        """The parameter of each choice, through all the categories."""
+        self.plain = len(self.choosers) + len(self._numbers)
         """How many features are coordinates. The rest are a square and a cube of each number."""
-        self.owners = np.concatenate([self._columns, *[np.flatnonzero(~unordered)] * 2])
+        self.owners = np.concatenate([self.choosers, *[self._numbers] * 3])
         """The parameter of each feature."""
 
         self._parents = sorted({self._places[name] for one in parameters for name in one.parents})
@@ -51,7 +54,7 @@ class Points:
         ]
 
     def configuration(self, point: Floats) -> Configuration:
-        units = np.where(np.isnan(point), 0.5, point).round(6).tolist()
+        units = [0.5 if isnan(unit) else round(unit, 6) for unit in point.tolist()]
         return self._space.build(lambda one, _: one.from_unit(units[self._places[one.name]]))
 
     def settled(self, points: Floats) -> Floats:
@@ -60,29 +63,37 @@ class Points:
         points = np.where(self._levels, (np.floor(points * levels) + 0.5) / levels, points)
         if not self._parents:
             return points
-        rows: dict[tuple[int, ...], int] = {}
-        patterns = map(tuple, (points[:, self._parents] * self._bins).astype(np.intp).tolist())
-        places = [rows.setdefault(pattern, len(rows)) for pattern in patterns]
-        return np.where(np.array([self._active(one) for one in rows])[places], points, np.nan)
+        bins = (points[:, self._parents] * self._bins).astype(np.uint16, order="C")
+        patterns = bins.view(f"V{2 * len(self._parents)}").ravel().tolist()
+        active = np.frombuffer(b"".join(map(self._active, patterns)), bool)
+        return np.where(active.reshape(points.shape), points, np.nan)
 
-    def _activity(self, pattern: tuple[int, ...]) -> list[bool]:
+    def _activity(self, pattern: bytes) -> bytes:
         """Which parameters are active when those that conditions read lie in these bins."""
         point = np.full(self.size, 0.5)
-        point[self._parents] = (np.array(pattern) + 0.5) / self._bins
+        point[self._parents] = (np.frombuffer(pattern, np.uint16) + 0.5) / self._bins
         active = self.configuration(point)
-        return [name in active for name in self._places]
+        return bytes(name in active for name in self._places)
+
+    def holds(self, points: Floats) -> NDArray[np.bool_]:
+        """Whether each point has each choice."""
+        chosen = np.floor(points[:, self._categories] * self._levels[self._categories])
+        chosen -= np.floor(chosen / _MOST_COLUMNS) * _MOST_COLUMNS  # % is slow on NaN.
+        return np.asarray(chosen[:, self._groups] == self._choices)
 
     def features(self, points: Floats) -> Floats:
         """A column for each choice and each number, then the numbers' bends."""
-        units = points[:, self._columns]
-        inactive = np.isnan(units)
-        units[inactive] = 0.5
-        choices = (units * self._levels[self._columns]).astype(np.intp) % _MOST_COLUMNS
-        plain = np.where(
-            self._chosen, 0.7 * ((choices == self._choices) & ~inactive), 2 * units - 1
-        )
-        x = plain[:, ~self._chosen]
-        return np.hstack([plain, 2 * (x * x - 1 / 3), x * (x * x - 0.6)])  # Legendre's, scaled.
+        x = 2 * points[:, self._numbers] - 1
+        x[np.isnan(x)] = 0
+        square = x * x
+        bends = 2 * square - 2 / 3, x * (square - 0.6)  # Legendre's, scaled.
+        return np.concatenate([0.7 * self.holds(points), x, *bends], axis=1)
+
+    def choosing(self, point: Floats, choice: int, rng: np.random.Generator) -> Floats:
+        """The raw point that differs from this one in that choice alone."""
+        raw, place = np.where(np.isnan(point), rng.random(self.size), point), self.choosers[choice]
+        raw[place] = (self._choices[choice] + 0.5) / self._levels[place]
+        return raw
 
     def near(self, parents: Floats, rng: np.random.Generator, weights: Floats) -> Floats:
         """A raw point near each of these. A parameter with more weight changes more often."""

@@ -38,4 +38,4 @@ def propose(
         place = (means - daring * np.sqrt(abs(covariance.diagonal()))).argmin()
         yield pool[place]
         means[place], column = np.inf, covariance[place]
-        covariance = covariance - np.outer(column, column / (abs(column[place]) + model.noise))
+        covariance -= column[:, None] * (column / (abs(column[place]) + model.noise))

@@ -11,6 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 from hardgraph.tuning.methods.guided.evidence import Evidence, weigh
 from hardgraph.tuning.methods.guided.points import Floats, Points
+from hardgraph.tuning.methods.guided.probes import Probes
 from hardgraph.tuning.methods.guided.proposals import propose
 from hardgraph.tuning.methods.guided.surrogate import Surrogate
 from hardgraph.tuning.run import Ask, Run
@@ -37,14 +38,18 @@ class Plan(NamedTuple):
     best: int
     leaders: list[int]
     newcomers: list[Configuration]
+    probed: list[int]
     forgotten: list[int]
     fit: list[list[float]]
 
 
 class Rounds:
+    _CHECKS_MODEL = True
+
     def __init__(self, run: Run, width: int | None, slack: float) -> None:
         self._run, self._given_width, self._slack = run, width, slack
         self._points = Points(run.space)
+        self._probes = Probes(self._points)
         self._field: dict[int, list[float]] = {}
         """The point of each configuration that the model holds."""
         self._fit: list[list[float]] = []
@@ -112,6 +117,7 @@ class Rounds:
         choose = partial(self._plan, np.random.default_rng(run.rng.integers(2**63)))
         plan = Plan(*run.scenario.recorder.decide(choose))
         self._fit = plan.fit
+        self._probes.note(plan.probed, run.trials)
         self._finalists = plan.leaders if self._closing >= 0 and not plan.newcomers else []
         for number in plan.forgotten:
             del self._field[number]
@@ -166,17 +172,34 @@ class Rounds:
                 [numbers[place] for place in (mean - deviation).argsort(kind="stable")],
             )
             newcomers: list[Configuration] = []
+            probes: dict[int, Configuration] = {}
             if self._closing >= 0 and hopeful:
                 leaders = hopeful[: max(round(_FINALISTS * (1 - self._closing)), 2)]
             else:
                 leaders = hopeful[: max(round(_LEADERS * width), 1)]
-                parents = known[mean.argsort(kind="stable")[:6]]
-                newcomers = self._fill(leaders, set(hopeful), model, parents, rng)
+                ranked = known[mean.argsort(kind="stable")]
+                if self._CHECKS_MODEL and model.interacting:
+                    more = (numbers[place] for place in model.dissenters(mean))
+                    leaders += [one for one in more if one in hopeful and one not in leaders]
+                    probes = self._probe(ranked, min(width // 4, width - len(leaders)), rng)
+                first = list(probes.values())
+                newcomers = self._fill(leaders, first, set(hopeful), model, ranked[:6], rng)
         kept = {best, *leaders, *hopeful[:_FINALISTS]}
         order = (numbers[place] for place in (-model.redundancy).argsort(kind="stable"))
         spare = max(len(numbers) + len(newcomers) - _MEMORY, 0)
         forgotten = list(islice((one for one in order if one not in kept), spare))
-        return [best, leaders, newcomers, forgotten, model.fit]
+        return [best, leaders, newcomers, list(probes), forgotten, model.fit]
+
+    def _probe(
+        self, ranked: Floats, count: int, rng: np.random.Generator
+    ) -> dict[int, Configuration]:
+        """The best configuration with other choices, by the choice."""
+        run, points = self._run, self._points
+        probes = (
+            (choice, points.configuration(points.choosing(ranked[0], choice, rng)))
+            for choice in self._probes.due(ranked, run.trials, rng)
+        )
+        return dict(islice((one for one in probes if run.is_new(one[1])), max(count, 0)))
 
     def _standing(self, surest: list[int], boldest: list[int]) -> tuple[int, list[int]]:
         """The best configuration, and those that more trials could tell about, likeliest first."""
@@ -197,15 +220,16 @@ class Rounds:
     def _fill(
         self,
         leaders: list[int],
+        probes: list[Configuration],
         hopeful: set[int],
         model: Surrogate,
         parents: Floats,
         rng: np.random.Generator,
     ) -> list[Configuration]:
-        """Newcomers to fill the round. A proposal that has raced before joins the leaders."""
+        """The probes, and more newcomers. A proposal that has raced before joins the leaders."""
         run, width = self._run, self._width
         daring = float(np.interp(run.share_done, (0, 1), _DARING))
-        newcomers: dict[object, Configuration] = {}
+        newcomers = {run.space.key(one): one for one in probes}
         for point in propose(model, self._points, parents, daring, rng) if run.left else ():
             if len(leaders) + len(newcomers) >= width:
                 break

@@ -15,6 +15,9 @@ _MOST_CRITICAL = 5
 
 
 class WorstCase(Rounds):
+    _CHECKS_MODEL = False
+    """A low bound is no sign that the model is wrong."""
+
     def __init__(self, run: Run, width: int | None, slack: float) -> None:
         super().__init__(run, width, slack)
         self._span = min(run.scenario.instances, max(run.left // 5, 1))
