@@ -186,6 +186,20 @@ def test_the_lookahead_is_told_from_what_is_learned(cli):
     assert "of the time of the highest degree, which learns nothing" in out
 
 
+@pytest.mark.parametrize(
+    ("fields", "setup"),
+    [
+        ({}, "few-cuts"),
+        ({"programs": [Family("auction", 5).instance(k) for k in range(3)]}, "few-cuts"),
+        ({"family": "set-cover"}, "lean"),
+        ({"model": "gcnn"}, "lean"),
+        ({"setup": "default"}, "default"),
+    ],
+)
+def test_the_setup_suits_the_instances_unless_one_is_given(fields, setup):
+    assert LearnRequest(**fields).recipe.setup == setup
+
+
 def test_a_misspelt_family_is_not_read_as_a_graph(cli):
     status, _, err = cli("auctions")
     assert status == 1

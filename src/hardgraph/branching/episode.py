@@ -1,16 +1,18 @@
 """One solve, at some of whose nodes the expert is asked."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from hardgraph.branching.experts import EXPERTS, ExpertName, best_of
-from hardgraph.branching.learner import ModelName, Setup, learner
+from hardgraph.branching.learner import ModelName, learner
 from hardgraph.branching.rule import Decide
 from hardgraph.branching.samples import SCORES, Arrays
 from hardgraph.mip.program import Program
 from hardgraph.mip.settings import ScipSettings
 from hardgraph.mip.solving import solve
+
+Setup = Literal["lean", "few-cuts", "root-cuts", "default"]
 
 SETUPS: dict[Setup, ScipSettings] = {
     "lean": ScipSettings(separating="off", heuristics="off", symmetry=False, restarts=False),

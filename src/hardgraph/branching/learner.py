@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from hardgraph.branching.samples import Arrays
 
 ModelName = Literal["gcnn", "light"]
-Setup = Literal["lean", "few-cuts", "root-cuts", "default"]
 Variant = Literal["baseline", "head-dropout", "linear", "large", "no-dropout"]
 
 Observer: TypeAlias = Callable[[Sequence[Any]], "Arrays"]
@@ -34,8 +33,6 @@ class Learner(NamedTuple):
     """
     rule: Callable[[Mapping[str, Any], Variant], Rule]
     """The rule that branches as a network does, given its `state_dict` as NumPy arrays."""
-    setup: Setup = "lean"
-    """SCIP's settings while collecting, unless the user gives others."""
 
 
 # Each of these modules has a `LEARNER`.

@@ -4,10 +4,11 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from hardgraph.branching.episode import Recipe, Setup
 from hardgraph.branching.experts import ExpertName
 from hardgraph.branching.families import SIZES, SMALLEST, FamilyName
 from hardgraph.branching.instances import FEWEST, fingerprint
-from hardgraph.branching.learner import ModelName, Setup
+from hardgraph.branching.learner import ModelName
 from hardgraph.branching.lessons import TrainSettings
 from hardgraph.branching.sizing import MAX_SOLVE_TIME, SizeClass, check_size
 from hardgraph.mip.program import Program
@@ -37,8 +38,8 @@ class _Lesson(Model):
     samples: int = Field(4000, ge=10, le=10**6)
     """How many of the expert's decisions to train on. Validation and test get a fifth as many."""
     setup: Setup | None = None
-    """SCIP's settings while collecting. By default few-cuts, or for the gcnn lean, which has no
-    cuts or heuristics."""
+    """SCIP's settings while collecting. By default few-cuts for a light rule on independent sets
+    or your own instances, and otherwise lean, which has no cuts or heuristics."""
     cutoff: float = Field(120, gt=0, le=86_400)
     """The most CPU seconds for one solve."""
     seed: Seed
@@ -99,6 +100,14 @@ class LearnRequest(TrainSettings, _Lesson):
             if self.published and not (one.size or one.solve_time or SIZES[one.family].published):
                 raise ValueError(f"published: {one.family} has no published size. Give a size.")
         return self
+
+    @property
+    def recipe(self) -> Recipe:
+        # Without cuts a graph's LP is nearly all halves, unlike those that the rule will meet.
+        # On auctions and set covers they only make collecting slower.
+        cuts = self.model == "light" and self.family in (None, "independent-set")
+        setup: Setup = self.setup or ("few-cuts" if cuts else "lean")
+        return Recipe(self.model, self.expert, setup, self.cutoff)
 
     @property
     def classes(self) -> tuple[SizeClass, ...]:

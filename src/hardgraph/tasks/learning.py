@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from hardgraph.branching import sizing
 from hardgraph.branching.collecting import collecting, mapped
 from hardgraph.branching.comparison import Comparison, Contender, baselines, comparing
-from hardgraph.branching.episode import Recipe, root_status
+from hardgraph.branching.episode import root_status
 from hardgraph.branching.families import SIZES, Family
 from hardgraph.branching.instances import FEWEST, Drawn, Given, Purpose
 from hardgraph.branching.learner import learner
@@ -62,8 +62,7 @@ class Learning:
         assert start.underway
         self._request, self._folder, self._width, self._stop = request, folder, width, stop
         self._result, self._underway = start, start.underway
-        setup = request.setup or learner(request.model).setup
-        self._recipe = Recipe(request.model, request.expert, setup, request.cutoff)
+        self._recipe = request.recipe
         self._began = perf_counter() - start.seconds
         self._trainer: Trainer | None = None
 

@@ -51,9 +51,5 @@ def _network(_: Sequence[Arrays], __: Variant) -> nn.Module:
 
 
 LEARNER = Learner(
-    _observer,
-    _network,
-    lambda weights, _: Rule.of("light", weights, {"lookahead": LOOKAHEAD}),
-    # Without cuts the LP of a graph is nearly all halves, unlike those that the rule will meet.
-    setup="few-cuts",
+    _observer, _network, lambda weights, _: Rule.of("light", weights, {"lookahead": LOOKAHEAD})
 )
