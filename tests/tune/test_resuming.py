@@ -113,6 +113,18 @@ def test_a_solver_of_graphs_is_watched(task, kind):
     noticed(partial(getattr(hardgraph, task), target, **options), change, said)
 
 
+def test_a_functions_arguments_go_by_their_values():
+    def solve(graph, weigh, x=1):
+        return weigh(x)
+
+    def work(**options):
+        targets.append(hardgraph.Function(solve, arguments={"weigh": lambda x: x * sum(weights)}))
+        return hardgraph.tune(targets[-1], GRAPHS, **OPTIONS, **options)
+
+    weights, targets = [1], []  # Targets are kept, so that each has another address.
+    noticed(work, lambda: weights.append(2), "the function")
+
+
 def test_a_result_that_keeps_no_place_is_refused():
     work = partial(hardgraph.tune, lambda c, instance, seed: c["x"], **OPTIONS)
     kept = TuneResult.model_validate_json(published(work(progress=interrupt)))
@@ -153,6 +165,64 @@ def test_a_function_is_the_same_in_another_place_and_process():
     env = os.environ | {"PYTHONHASHSEED": "1"}
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=env)
     assert ran.stdout.strip() == checksum(SOURCE)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def cost(): return cost.k\ncost.k = 11",
+        "def make():\n def cost(): return 11, unset\n return cost\n unset = 0\ncost = make()",
+        "import pydantic\nclass A(pydantic.BaseModel):\n def f(self): return 11\ncost = A()",
+        "class Wrapper: __wrapped__ = len\ncost = Wrapper()\ncost.k = 11",
+        "cost = {'a': 11, 'b': 12}",
+    ],
+)
+def test_a_change_is_noticed_wherever_it_is(source):
+    assert checksum(source) == checksum(source) != checksum(source.replace("11", "12"))
+
+
+def test_chance_and_the_environment_change_nothing(monkeypatch):
+    source = """
+from os import environ
+from random import Random, shuffle
+from numpy.random import default_rng, rand
+cost = environ, Random(), shuffle, default_rng(), rand
+shuffle([rand(), rand()])
+"""
+    before = checksum(source)
+    monkeypatch.setenv("A_NEW_SHELL", "1")
+    assert checksum(source) == before
+
+
+def test_hashes_and_addresses_change_nothing():
+    class Node:
+        pass
+
+    nodes = [Node() for _ in range(40)]
+
+    def ring(step):
+        for name, node in enumerate(order := nodes[::step]):
+            node.name, node.near = name, {order[name - 1], order[name - 2]}
+        return checksums.of_value([order, dict.fromkeys("abc"[::step])])
+
+    assert ring(1) == ring(-1)
+
+
+def test_a_tensor_is_its_numbers():
+    torch = pytest.importorskip("torch")
+    one, copy, other = (torch.full([3], value, requires_grad=True) for value in (1.0, 1.0, 2.0))
+    assert checksums.of_value(one) == checksums.of_value(copy) != checksums.of_value(other)
+
+
+def test_every_form_of_import_is_followed():
+    Path("parts").mkdir()
+    names = ["a.py", "b.py", "parts/__init__.py", "parts/c.py", "parts/d.py", "parts/e.py"]
+    for name in *names, "unused.py":
+        Path(name).touch()
+    Path("parts/d.py").write_text("from . import e\n")
+    Path("main.py").write_text("import a, b as x\nfrom parts import (\n    c,\n    d,\n)\n")
+    found = checksums.programs(["main.py"], Path())
+    assert set(found) == {Path(name).resolve() for name in ("main.py", *names)}
 
 
 def test_using_an_object_does_not_change_it():

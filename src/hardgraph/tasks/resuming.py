@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from hardgraph.errors import InputError
+from hardgraph.external.base import printable
 from hardgraph.external.command import Command
 from hardgraph.external.function import Function
 from hardgraph.target import Target
@@ -44,9 +45,14 @@ class Resumable(Study[Request, Result]):
                 asked = self.request.model_validate(saved.request).model_dump(mode="json")
             except ValidationError:
                 raise InputError("saved: it is the result of another kind of work.") from None
-            was = asked | getattr(saved, "inputs", {})
-            check_saved(saved, was, self.heading["request"] | self.inputs)
+            was = _less_arguments(asked) | getattr(saved, "inputs", {})
+            check_saved(saved, was, _less_arguments(self.heading["request"]) | self.inputs)
         return super().run(watch, saved)
+
+
+def _less_arguments(request: dict[str, Any]) -> dict[str, Any]:
+    """A function's arguments go by their checksum, since their JSON may hold an address."""
+    return request | {"parameters": request["parameters"] | {"arguments": None}}
 
 
 def check_saved(saved: Any, was: Mapping[str, Any], now: Mapping[str, Any]) -> None:
@@ -78,9 +84,9 @@ def solver_inputs(target: Target) -> Inputs:
         inputs["the function, or a value that it uses"] = checksums.of_value(used)
         if isinstance(target.function, str):
             place = target.function.rpartition(":")[0]
-            words = place, *checksums.module_files(place.replace(".", "/"))
+            words = place, *checksums.module_files(place)
     for file in checksums.programs(words, directory, runner):
-        name = f"the file {file.name}"
+        name = f"the file {printable(file.name)}"
         inputs[name] = f"{inputs.get(name, '')} {checksums.of_file(file)}".strip()
     return inputs
 

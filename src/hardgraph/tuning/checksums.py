@@ -4,10 +4,9 @@ import dis
 import hashlib
 import inspect
 import os
+import random
 import re
-import site
 import sys
-import sysconfig
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -15,20 +14,20 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel
+
+from hardgraph.external.caches import is_installed
 
 _READ = 2**20
 """A larger file goes by its size and time, since instances may take minutes to read."""
 _SOURCES = {".py", ".sh", ".R", ".r", ".jl", ".jar", ".js", ".pl", ".rb", ".awk"}
 _STARTS_OF_PROGRAMS = b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"
 _PATH = re.compile(r"[\w~./+-]+")
-_LIBRARIES = (
-    sysconfig.get_path("stdlib"),
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-    f"{Path(__file__).parents[1]}/",
-)
+_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*|.*)", re.MULTILINE)
 _PLAIN = {type(None), bool, int, float, complex, str}
+_FLEETING = random.Random, np.random.Generator, np.random.RandomState, type(os.environ)
+"""Their state differs from one process to the next, though the user has changed nothing."""
 _DEEPEST = 150
 
 
@@ -73,18 +72,21 @@ def _is_program(file: Path) -> bool:
 
 def _words_in(script: Path) -> list[str]:
     legible = script.stat().st_size <= _READ and os.access(script, os.R_OK)
-    text = script.read_bytes() if legible else b""
-    words = [] if b"\0" in text else sorted(set(_PATH.findall(os.fsdecode(text))))
-    imported = re.findall(rb"(?m)^\s*(?:from|import) +([\w.]+)", text)
-    stems = (name.decode().strip(".").replace(".", "/") for name in imported)
-    return words + [file for stem in stems for file in module_files(stem)]
+    if not legible or "\0" in (text := os.fsdecode(script.read_bytes())):
+        return []
+    words = set(_PATH.findall(text))
+    for package, names in _IMPORT.findall(text):
+        for name in "", *_PATH.findall(names):  # Any of them may be a module.
+            words.update(module_files(f"{package}.{name}"))
+    return sorted(words)
 
 
-def module_files(stem: str) -> tuple[str, str]:
+def module_files(module: str) -> tuple[str, str]:
+    stem = module.strip(".").replace(".", "/")
     return f"{stem}.py", f"{stem}/__init__.py"
 
 
-def of_value(value: Any, opaque: Callable[[Any], object] = type) -> str:
+def of_value(value: Any, opaque: Callable[[Any], object] = type, deepest: int = _DEEPEST) -> str:
     """Equal for two copies of any object. `opaque` stands in for what cannot be looked into.
 
     A function is its code and all that the code uses, short of installed libraries. A pickle
@@ -97,10 +99,10 @@ def of_value(value: Any, opaque: Callable[[Any], object] = type) -> str:
 
     def walk(one: Any, depth: int) -> str:
         if type(one) in _PLAIN:
-            return hex(one) if type(one) is int else ascii(one)
+            return _spelt(one)
         if type(one) in (bytes, bytearray):
             return _hashed(one)
-        if depth == _DEEPEST:
+        if depth == deepest or isinstance(one, _FLEETING):
             return ascii(opaque(one))
         if id(one) not in known:
             known[id(one)] = one, "itself"
@@ -116,13 +118,27 @@ def of_value(value: Any, opaque: Callable[[Any], object] = type) -> str:
     return walk(value, 0)
 
 
+def _spelt(plain: Any) -> str:
+    return hex(plain) if type(plain) is int else ascii(plain)  # Decimal digits have a limit.
+
+
+def _glance(one: Any) -> str:
+    """Puts keys in an order that rests on neither hashes nor addresses."""
+    return _spelt(one) if type(one) in _PLAIN else of_value(one, deepest=2)
+
+
 def _parts(one: Any) -> Iterable[Any]:
-    if type(one) in (list, tuple) or isinstance(one, set | frozenset):
+    if type(one) in (list, tuple):
         return [*one]
-    if type(one) is dict:
-        return [*one, *one.values()]
+    if isinstance(one, set | frozenset):
+        return sorted(one, key=_glance)  # Among linked objects, it matters which is met first.
+    if type(one) is dict:  # It may have been filled from a set.
+        keys = sorted(one, key=_glance)
+        return [*keys, *map(one.get, keys)]
     if isinstance(one, BaseModel):
-        return [getattr(one, name) for name in type(one).model_fields]
+        return [type(one), *(getattr(one, name) for name in type(one).model_fields)]
+    if (torch := sys.modules.get("torch")) and isinstance(one, torch.Tensor):
+        return [one.numpy(force=True)]  # Its own state holds an address.
     if isinstance(one, FunctionType):
         return _used_by(one)
     if isinstance(one, CodeType):
@@ -137,8 +153,8 @@ def _parts(one: Any) -> Iterable[Any]:
         return one.__func__, one.__self__
     if isinstance(one, property | cached_property):
         return [one.fget if isinstance(one, property) else one.func]
-    if wrapped := getattr(one, "__wrapped__", None):  # As by Numba, or by a cache.
-        return [wrapped]
+    if _is_library(type(one).__module__) and (wrapped := getattr(one, "__wrapped__", None)):
+        return [wrapped]  # As by Numba, or by a cache.
     return _state(one)
 
 
@@ -164,14 +180,17 @@ def _used_by(function: FunctionType) -> list[Any]:
         return [function.__module__, function.__qualname__, getattr(function, "__wrapped__", None)]
     steps = [*_instructions(function.__code__)]
     loaded = (one.argval for one in steps if one.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
-    used = [cell.cell_contents for cell in function.__closure__ or ()]
+    used = []
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # Its variable has not been set.
+            used.append(cell.cell_contents)
     used += [scope[name] for name in loaded if name in scope]
     attributes = sorted({one.argval for one in steps if one.opcode in dis.hasname})
     for module in used:  # It grows, since a module may hold another.
         if isinstance(module, ModuleType) and not _is_library(module.__name__):
             held = (vars(module)[name] for name in attributes if name in vars(module))
             used += [one for one in held if not any(one is other for other in used)]
-    return [function.__code__, function.__defaults__, function.__kwdefaults__, used]
+    return [function.__code__, function.__defaults__, function.__kwdefaults__, vars(function), used]
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -182,9 +201,11 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 
 def _is_library(module: str) -> bool:
-    file = getattr(sys.modules.get(module), "__file__", None) or ""
-    built_in = not file and module in sys.stdlib_module_names
-    return module != "__main__" and (built_in or file.startswith(_LIBRARIES))
+    if module.partition(".")[0] == "hardgraph":
+        return True
+    file = getattr(sys.modules.get(module), "__file__", None)
+    installed = is_installed(file) if file else module in sys.stdlib_module_names
+    return installed and module != "__main__"
 
 
 def _hashed(data: bytes) -> str:
