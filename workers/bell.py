@@ -2,6 +2,7 @@
 
 import os
 import select
+import time
 import weakref
 from contextlib import suppress
 
@@ -24,4 +25,5 @@ def listen_for(ear: int, seconds: float) -> None:
     waiting.register(ear, select.POLLIN)
     if waiting.poll(1000 * seconds):
         with suppress(BlockingIOError):  # Another worker has heard it first.
-            os.read(ear, 2**16)
+            if not os.read(ear, 2**16):  # Nobody can ring it, and `poll` no longer waits.
+                time.sleep(seconds)

@@ -34,10 +34,11 @@ class Service:
         self._watch = Watch(self.jobs, lambda: self.crew.stopping)
         # People download a job's instances one after another, and merging runs is not free.
         self._result = lru_cache(maxsize=4)(self._merge)
-        self._turn = lru_cache(maxsize=64)(lambda _: threading.Lock())
+        self._turns = [threading.Lock() for _ in range(64)]
 
     def result(self, job_id: str) -> Model:
-        with self._turn(job_id):  # Requests that come together share one reading.
+        # Requests that come together share one reading.
+        with self._turns[hash(job_id) % len(self._turns)]:
             return self._result(job_id, self.jobs.stamp(job_id).revision)
 
     async def follow(self, job: JobRecord) -> AsyncIterator[JobRecord]:

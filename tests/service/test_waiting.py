@@ -1,6 +1,7 @@
 """How clients wait for jobs, and workers for work."""
 
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from queue import SimpleQueue
@@ -98,3 +99,12 @@ def test_a_bell_that_nobody_hears_never_blocks():
     listen_for(bell.ear, 600)
     with pytest.raises(BlockingIOError):
         os.read(bell.ear, 1)
+
+
+def test_a_worker_still_rests_if_nobody_can_ring_its_bell():
+    ear, rope = os.pipe()
+    os.close(rope)
+    began = time.monotonic()
+    listen_for(ear, 0.05)
+    os.close(ear)
+    assert time.monotonic() - began > 0.04
