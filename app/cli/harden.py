@@ -16,7 +16,7 @@ from hardgraph.app.cli.options import (
 from hardgraph.app.cli.output import print_table, say
 from hardgraph.app.cli.progress import progress_bar
 from hardgraph.app.cli.reading import from_option
-from hardgraph.app.cli.resuming import Autosave, holds_result, resume_option
+from hardgraph.app.cli.resuming import begun, holds_result, resume_option
 from hardgraph.app.cli.saving import Files, check_out
 from hardgraph.app.cli.selection import select, target_options
 from hardgraph.app.cli.studying import TARGET_FIELDS, deliver_study, graph_files, study_options
@@ -102,11 +102,7 @@ def harden(
             request = HardenRequest.validated(given | more)
             return Harden.of(request, chosen.catalogue, solver)
 
-        study = prepare({})
-        identity = study.heading["request"] | {"seed": fields.get("seed")}
-        autosave = Autosave(HardenResult, [identity, study.inputs])
-        if saved := autosave.begin(resume):
-            study = prepare({"seed": saved.request["seed"]})
+        study, autosave, saved = begun(HardenResult, prepare, fields.get("seed"), resume)
     if not (saved and holds_result(out)):
         check_out(out, formats, study.request.problem)
 

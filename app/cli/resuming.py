@@ -7,18 +7,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
-from typing import Any, Generic
+from typing import Any, Generic, TypeVar
 
 import click
 from platformdirs import user_state_path
 from pydantic import ValidationError
 
-from hardgraph.app.cli.options import Function, Option
+from hardgraph.app.cli.options import Fields, Function, Option
 from hardgraph.app.cli.output import note
 from hardgraph.errors import InputError
 from hardgraph.tasks.export import RESULT
 from hardgraph.tasks.folders import write_file
+from hardgraph.tasks.resuming import Resumable
 from hardgraph.tasks.study import Result
+
+Work = TypeVar("Work", bound=Resumable[Any, Any])
 
 _EVERY = 2.0
 _SAVING_SHARE = 0.02
@@ -93,3 +96,14 @@ class Autosave(Generic[Result]):
     def discard(self) -> None:
         with suppress(OSError):
             self._file.unlink()
+
+
+def begun(
+    kind: type[Result], prepare: Callable[[Fields], Work], seed: object, resume: bool
+) -> tuple[Work, Autosave[Result], Result | None]:
+    """The study, its autosave and, with `resume`, the earlier result, whose seed it takes."""
+    study = prepare({})
+    autosave = Autosave(kind, [study.heading["request"] | {"seed": seed}, study.inputs])
+    if saved := autosave.begin(resume):
+        study = prepare({"seed": saved.request["seed"]})
+    return study, autosave, saved

@@ -11,7 +11,7 @@ from hardgraph.app.cli.options import Fields, ModelCommand, Option, as_typed, op
 from hardgraph.app.cli.output import print_table, say
 from hardgraph.app.cli.progress import progress_bar
 from hardgraph.app.cli.reading import from_option
-from hardgraph.app.cli.resuming import Autosave, holds_result, resume_option
+from hardgraph.app.cli.resuming import begun, holds_result, resume_option
 from hardgraph.app.cli.saving import Files, check_out, out_option
 from hardgraph.app.cli.selection import target_options
 from hardgraph.app.cli.studying import TARGET_FIELDS, deliver_study
@@ -92,11 +92,7 @@ def tune(
     """
     with as_typed():
         prepare = set_up(arguments, fields, source_format)
-        study = prepare({})
-        identity = study.heading["request"] | {"seed": fields.get("seed")}
-        autosave = Autosave(TuneResult, [identity, study.inputs])
-        if saved := autosave.begin(resume):
-            study = prepare({"seed": saved.request["seed"]})
+        study, autosave, saved = begun(TuneResult, prepare, fields.get("seed"), resume)
     if not (saved and holds_result(out)):
         check_out(out, (), study.request.problem)
 

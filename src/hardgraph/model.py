@@ -37,6 +37,11 @@ class Model(BaseModel):
         except ValidationError as error:
             raise _refusal(error, cls, within) from None
 
+    def changed(self, changes: Mapping[str, Any], within: str = "") -> Self:
+        """A copy with a user's changes, which are checked as in `validated`."""
+        kept = {name: getattr(self, name) for name in self.model_fields_set}
+        return self.validated({**kept, **changes}, within)
+
 
 def _refusal(error: ValidationError, model: type[Model], within: str = "") -> InputError:
     # Kernels are compiled again when a module's top-level imports change. Wording should not count.

@@ -13,7 +13,7 @@ from hardgraph.analysis import reproducer_snippets as snippets
 from hardgraph.analysis.reproducer_source import Source
 from hardgraph.analysis.shrink_finding import Finding
 from hardgraph.external.answers import COLOURING, DECISION, WORDS
-from hardgraph.external.command import FILE, Command
+from hardgraph.external.command import FILE, Command, answer_group
 from hardgraph.external.function import Function
 from hardgraph.graph import Graph
 from hardgraph.objectives.base import Wrapped
@@ -93,14 +93,9 @@ def _run_command(script: _Script, command: Command, graph: Graph, finding: Findi
             script.add(snippets.MATCHED)
 
 
-def _answer_group(solver: Command | Function) -> int | None:
-    pattern = solver.pattern if isinstance(solver, Command) else None
-    return re.compile(pattern).groupindex.get("answer") if pattern else None
-
-
 def _only_answers(solver: Command | Function) -> bool:
     """Whether its hardness is nothing but its answer."""
-    picks = isinstance(solver, Command) and solver.pattern and _answer_group(solver) != 1
+    picks = isinstance(solver, Command) and solver.pattern and answer_group(solver) != 1
     return solver.measured == "value" and not picks
 
 
@@ -183,7 +178,7 @@ def _read_answer(script: _Script, solver: Command | Function) -> None:
     colouring, decides = solver.problem in COLOURING, solver.problem in DECISION
     if isinstance(solver, Command):
         first = 0 if colouring else formats.FORMATS[solver.format].first
-        said = 'match["answer"]' if _answer_group(solver) else "run.stdout"
+        said = 'match["answer"]' if answer_group(solver) else "run.stdout"
         script.add(snippets.PRINTED.format(said=said, words=WORDS, first=f" - {first}" * first))
         if not colouring:
             return

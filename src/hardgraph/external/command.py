@@ -24,7 +24,7 @@ from hardgraph.external.lanes import Lane
 from hardgraph.external.process import Ended, Process
 from hardgraph.formats import Format
 from hardgraph.graph import Rows
-from hardgraph.target import About, Caps, Measurement, Outcome, Stop
+from hardgraph.target import About, Caps, Measurement, Outcome, Stop, Target
 
 Measure = Literal["value", "cpu-time", "peak-memory"]
 
@@ -299,3 +299,9 @@ def _short_name(argv: list[str]) -> str:
         word for word in argv[1:3] if re.fullmatch(r"[^\n]+\.(py|sh|jar|js|jl|rb|pl|R)", word)
     )
     return Path(next(scripts, argv[0] if argv else "")).stem
+
+
+def answer_group(target: Target) -> int | None:
+    """The number of the group called `answer`, if this is a command whose pattern has one."""
+    pattern = target.pattern if isinstance(target, Command) else None
+    return re.compile(pattern).groupindex.get("answer") if pattern else None

@@ -101,7 +101,4 @@ def as_target(target: Any, catalogue: Catalogue = TARGETS) -> Target:
 
 def configured(target: Target, parameters: Mapping[str, Any], within: str = "parameters") -> Target:
     """A target like this one, with some parameters changed."""
-    if not parameters:
-        return target
-    kept = {name: getattr(target, name) for name in target.model_fields_set}
-    return target.validated({**kept, **parameters}, within)
+    return target.changed(parameters, within) if parameters else target

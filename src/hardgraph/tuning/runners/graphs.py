@@ -17,7 +17,7 @@ import numpy as np
 from hardgraph import formats
 from hardgraph.errors import TargetError
 from hardgraph.external.base import External, crash
-from hardgraph.external.command import Command
+from hardgraph.external.command import Command, answer_group
 from hardgraph.external.function import Function
 from hardgraph.graph import Graph
 from hardgraph.solvers.greedy import Heuristic
@@ -45,8 +45,7 @@ def with_values(target: Target, space: Space, configuration: Configuration) -> T
         changes = {"argv": _argv(target, space, configuration)}
     elif isinstance(target, Function):
         changes = {"arguments": _arguments(target, space, configuration)}
-    kept = {name: getattr(target, name) for name in target.model_fields_set}
-    return target.validated(kept | changes, within="space")
+    return target.changed(changes, within="space")
 
 
 def _argv(target: Command, space: Space, configuration: Configuration) -> list[str]:
@@ -58,10 +57,6 @@ def _argv(target: Command, space: Space, configuration: Configuration) -> list[s
 def _arguments(target: Function, space: Space, configuration: Configuration) -> dict[str, Any]:
     typed = {name: space.parameter(name).argument(value) for name, value in configuration.items()}
     return target.arguments | typed
-
-
-def _picks_answer(target: Target) -> bool:
-    return "(?P<answer>" in (getattr(target, "pattern", None) or "")
 
 
 class OnGraphs(Subject[Solver]):
@@ -80,7 +75,7 @@ class OnGraphs(Subject[Solver]):
             measure == "value" and not getattr(target, "pattern", None)
         )
         # A value is mostly a count of work, and answers nothing unless it has a problem.
-        self._answers = bool(self._problem) or measure != "value" or _picks_answer(target)
+        self._answers = bool(self._problem) or measure != "value" or bool(answer_group(target))
         self._counts = measure in _COUNTS and not self._heuristic
         self.cappable = self._counts or (self._timed and isinstance(target, External))
         maximises = self._problem and self._problem.sense == "maximise"
